@@ -1,0 +1,121 @@
+"""A text as the methods see it, apart from where it is stored."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpora.nlp.tokens import Tokens
+from corpora.nlp.words import tokenise, word_mask
+
+Layer = Literal["words", "tagged"]
+
+
+class Store(Protocol):
+    def text(self, document: "Document") -> str: ...
+
+    def tokens(self, document: "Document", layer: Layer) -> Tokens: ...
+
+    def remember(
+        self, layer: Layer, keys: Mapping["Document", str], compute: Callable[["Document"], bytes]
+    ) -> Iterable[bytes]:
+        """What `compute` derives from a layer of each document, in order. It is kept under the key."""
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """Content is loaded on first use, so a job can be checked from its labels alone."""
+
+    id: int
+    name: str
+    author: str | None
+    work: str
+    language: str
+    characters: int
+    word_count: int
+    taggable: bool
+    store: Store = field(repr=False)
+    fields: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        stem, _, extension = self.name.rpartition(".")
+        return stem if stem and extension.isalpha() else self.name
+
+    @cached_property
+    def text(self) -> str:
+        return self.store.text(self)
+
+    @cached_property
+    def words(self) -> Tokens:
+        return self.store.tokens(self, "words")
+
+    @cached_property
+    def word_mask(self) -> NDArray[np.bool_]:
+        return word_mask(self.words["form"])
+
+    @cached_property
+    def tagged(self) -> Tokens:
+        return self.store.tokens(self, "tagged")
+
+    def layer(self, name: Layer) -> Tokens:
+        return self.words if name == "words" else self.tagged
+
+
+class MemoryStore:
+    """Documents that need no database, for benchmarks and for scripts that use the methods directly."""
+
+    def __init__(self) -> None:
+        self._texts: list[str] = []
+        self._layers: dict[tuple[int, Layer], Tokens] = {}
+        self._remembered: dict[tuple[int, Layer, str], bytes] = {}
+
+    def add(
+        self,
+        text: str,
+        *,
+        name: str,
+        author: str | None = None,
+        work: str = "",
+        language: str = "en",
+        tagged: Tokens | None = None,
+        fields: Mapping[str, str] | None = None,
+    ) -> Document:
+        number = len(self._texts)
+        self._texts.append(text)
+        words = self._layers[number, "words"] = tokenise(text)
+        if tagged is not None:
+            self._layers[number, "tagged"] = tagged
+        return Document(
+            id=number,
+            name=name,
+            author=author,
+            work=work or name,
+            language=language,
+            characters=len(text),
+            word_count=int(word_mask(words["form"]).sum()),
+            taggable=tagged is not None,
+            store=self,
+            fields=fields or {},
+        )
+
+    def text(self, document: Document) -> str:
+        return self._texts[document.id]
+
+    def tokens(self, document: Document, layer: Layer) -> Tokens:
+        return self._layers[document.id, layer]
+
+    def remember(
+        self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[Document], bytes]
+    ) -> Iterator[bytes]:
+        for document, key in keys.items():
+            if (document.id, layer, key) not in self._remembered:
+                self._remembered[document.id, layer, key] = compute(document)
+            yield self._remembered[document.id, layer, key]
+
+
+def authors_of(documents: Sequence[Document]) -> list[str]:
+    return sorted({document.author for document in documents if document.author is not None})

@@ -1,0 +1,73 @@
+"""What every job type provides: options, a quick check, and a run that gives a report."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pydantic import Field
+
+from analysis.documents import Document, authors_of
+from analysis.options import Options
+from analysis.report import Report
+from projects.errors import Refusal
+
+Progress = Callable[[float, str], None]
+
+
+def silently(share: float, step: str) -> None:
+    """The `Progress` of a run that nobody watches."""
+
+
+@dataclass(frozen=True)
+class Study:
+    """A job's texts. `progress` takes the share done and the step; it raises if the job is cancelled."""
+
+    documents: Sequence[Document]
+    progress: Progress = silently
+
+    @property
+    def known(self) -> list[Document]:
+        return [document for document in self.documents if document.author is not None]
+
+    @property
+    def questioned(self) -> list[Document]:
+        return [document for document in self.documents if document.author is None]
+
+    def require_authors(self, least: int = 2) -> None:
+        authors = authors_of(self.documents)
+        if len(authors) < least:
+            found = f"only {', '.join(authors)}" if authors else "none"
+            raise Refusal(f"This needs known texts by at least {least} authors, and the texts have {found}.")
+
+    def require_questioned(self) -> None:
+        if not self.questioned:
+            raise Refusal("There is no questioned text to attribute: mark at least one text as questioned.")
+
+
+class Experiment(Options):
+    """A job type's options. The class's docstring is its description, for users.
+
+    A field `method: Method` makes the method and its options part of the job's form and command.
+    """
+
+    name: ClassVar[str]
+    question: ClassVar[str]
+
+    seed: int = Field(
+        0,
+        ge=0,
+        lt=2**31,
+        title="Random seed",
+        description="The same seed gives the same shuffles and results.",
+    )
+
+    def needs_tags(self, documents: Sequence[Document]) -> bool:
+        """Whether the run must wait for the tagger. It is refused if a text cannot be tagged."""
+        return False
+
+    def check(self, study: Study) -> None:
+        """Raise `Refusal` if the job is impossible. It runs before queueing, so it reads only labels."""
+
+    @abstractmethod
+    def run(self, study: Study) -> Report: ...

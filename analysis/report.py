@@ -1,0 +1,91 @@
+"""What an experiment hands back: plain data, which the site and the command line each lay out."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Link(Part):
+    """Text that opens a passage of a document or, given `search`, that phrase's occurrences in it."""
+
+    text: str
+    document: int
+    start: int = 0
+    end: int = 0
+    search: str = ""
+
+
+Cell = Link | int | float | str | None
+
+
+class Paragraph(Part):
+    kind: Literal["paragraph"] = "paragraph"
+    text: str
+    caution: bool = False
+
+
+class Table(Part):
+    """`formats` maps a column's heading to a format for its numbers, such as `.1%`."""
+
+    kind: Literal["table"] = "table"
+    title: str
+    columns: list[str]
+    rows: list[list[Cell]]
+    formats: dict[str, str] = {}
+    note: str = ""
+
+    def shown(self, cell: Cell, column: str) -> str:
+        if isinstance(cell, Link):
+            return cell.text
+        if isinstance(cell, int | float):
+            return format(cell, self.formats.get(column, "," if isinstance(cell, int) else ",.3f"))
+        return "–" if cell is None else cell
+
+
+class Chart(Part):
+    """A Vega-Lite spec. Users' text belongs in its data values, never in a field name or an expression."""
+
+    kind: Literal["chart"] = "chart"
+    title: str
+    spec: dict[str, Any]
+    note: str = ""
+
+
+class Stretch(Part):
+    start: int
+    end: int
+    label: str
+    strength: float = Field(1.0, ge=0, le=1)
+
+
+class Shading(Part):
+    """A document's text, with stretches of it coloured by label. The text itself is not stored here."""
+
+    kind: Literal["shading"] = "shading"
+    title: str
+    document: int
+    stretches: list[Stretch]
+    note: str = ""
+
+
+Block = Annotated[Paragraph | Table | Chart | Shading, Field(discriminator="kind")]
+
+
+class Section(Part):
+    """A `folded` section is detail: the page shows it on request and the command line leaves it out."""
+
+    title: str
+    blocks: list[Block]
+    folded: bool = False
+
+
+class Report(Part):
+    """`answer` says the outcome in plain words, a sentence or two an item. Scripts read `data`."""
+
+    answer: list[str]
+    sections: list[Section] = []
+    data: dict[str, Any] = {}

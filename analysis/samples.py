@@ -1,0 +1,116 @@
+"""Samples are stretches of documents: the rows that methods learn from and attribute."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from analysis.documents import Document
+from analysis.features.counts import Counts, Extractor
+
+
+@dataclass(frozen=True)
+class Sample:
+    document: Document
+    start: int
+    end: int
+
+    @classmethod
+    def whole(cls, document: Document) -> Self:
+        return cls(document, 0, document.characters)
+
+    @property
+    def text(self) -> str:
+        return self.document.text[self.start : self.end]
+
+    @property
+    def is_whole(self) -> bool:
+        return self.end - self.start == self.document.characters
+
+    @cached_property
+    def word_starts(self) -> NDArray[np.int32]:
+        words = self.document.words
+        inside = words.between(self.start, self.end)
+        return words.starts[inside][self.document.word_mask[inside]]
+
+    @property
+    def word_count(self) -> int:
+        return self.document.word_count if self.is_whole else len(self.word_starts)
+
+    def split(self, words: int) -> list["Sample"]:
+        """Equal parts, as near this many words as leaves nothing over."""
+        parts = round(self.word_count / words)
+        if parts < 2:
+            return [self]
+        cuts = self.word_starts[np.arange(1, parts) * self.word_count // parts].tolist()
+        return [Sample(self.document, start, end) for start, end in pairwise([self.start, *cuts, self.end])]
+
+
+class Samples:
+    """The `X` of every estimator. A subset shares its parent's counts, so folds never count again."""
+
+    def __init__(self, samples: Iterable[Sample]) -> None:
+        self._all = list(samples)
+        self._rows = np.arange(len(self._all))
+        self._counts: dict[Extractor, Counts] = {}
+
+    @classmethod
+    def whole(cls, documents: Iterable[Document]) -> Self:
+        return cls(map(Sample.whole, documents))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Sample]:
+        return map(self._all.__getitem__, self._rows.tolist())
+
+    def take(self, rows: ArrayLike) -> "Samples":
+        """A subset, by positions or by a mask."""
+        subset = Samples([])
+        subset._all, subset._rows, subset._counts = self._all, self._rows[np.asarray(rows)], self._counts
+        return subset
+
+    @cached_property
+    def authors(self) -> NDArray[np.str_]:
+        return np.array([sample.document.author or "" for sample in self])
+
+    @cached_property
+    def works(self) -> NDArray[np.intp]:
+        """A number for each sample's work. Two authors' works may share a title."""
+        return _numbered([(sample.document.author, sample.document.work) for sample in self])
+
+    @cached_property
+    def texts(self) -> NDArray[np.intp]:
+        return _numbered([sample.document for sample in self])
+
+    def counts(self, extractor: Extractor) -> Counts:
+        if extractor not in self._counts:
+            self._counts[extractor] = _count(self._all, extractor)
+        return self._counts[extractor][self._rows]
+
+
+def _numbered(keys: Sequence[object]) -> NDArray[np.intp]:
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+
+
+def _count(samples: Sequence[Sample], extractor: Extractor) -> Counts:
+    rows: dict[Document, list[int]] = defaultdict(list)
+    for row, sample in enumerate(samples):
+        rows[sample.document].append(row)
+    spans = {document: [(samples[r].start, samples[r].end) for r in own] for document, own in rows.items()}
+    keys = {
+        document: f"{extractor!r} v{extractor.version} {hashlib.sha256(repr(own).encode()).hexdigest()[:24]}"
+        for document, own in spans.items()
+    }
+    stored = samples[0].document.store.remember(
+        extractor.layer, keys, lambda document: extractor.count(document, spans[document]).to_bytes()
+    )
+    counts = Counts.stack([Counts.from_bytes(data) for data in stored])
+    return counts[np.argsort(np.concatenate(list(rows.values())))]

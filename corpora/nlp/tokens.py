@@ -1,0 +1,121 @@
+"""A text's tokens as packed integer arrays, with a string table for each column."""
+
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+
+
+def no_ints() -> Ints:
+    return np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A sequence of strings, each distinct one stored once."""
+
+    strings: list[str]
+    ids: Ints
+
+    @classmethod
+    def of(cls, values: Sequence[str]) -> Self:
+        index = {string: number for number, string in enumerate(dict.fromkeys(values))}
+        return cls(list(index), np.fromiter(map(index.__getitem__, values), np.int32, len(values)))
+
+    @classmethod
+    def join(cls, columns: Iterable["Column"]) -> Self:
+        index: dict[str, int] = {}
+        parts = [no_ints()]
+        for column in columns:
+            renumbered = np.array([index.setdefault(s, len(index)) for s in column.strings], np.int32)
+            parts.append(renumbered[column.ids])
+        return cls(list(index), np.concatenate(parts))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def values(self, start: int = 0, stop: int | None = None) -> list[str]:
+        return [self.strings[number] for number in self.ids[start:stop].tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """One layer of a text. Token i covers the characters from `starts[i]` up to `ends[i]`.
+
+    Every layer has the column `form`. A tagged layer adds `lemma`, `tag` (the language's own tag
+    set), `pos` (universal) and `sentences`, the index of each sentence's first token.
+    """
+
+    starts: Ints
+    ends: Ints
+    columns: Mapping[str, Column]
+    sentences: Ints = field(default_factory=no_ints)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, column: str) -> Column:
+        return self.columns[column]
+
+    def between(self, start: int, end: int) -> slice:
+        """The tokens that begin inside a range of characters."""
+        first, last = np.searchsorted(self.starts, np.array([start, end], np.int32))
+        return slice(int(first), int(last))
+
+    @classmethod
+    def join(cls, pieces: Sequence["Tokens"], offsets: Sequence[int]) -> Self:
+        """Put together the layers of consecutive pieces, which begin at these character offsets."""
+        firsts = np.cumsum([0, *map(len, pieces[:-1])]).tolist()
+        return cls(
+            np.concatenate([piece.starts + at for piece, at in zip(pieces, offsets, strict=True)]),
+            np.concatenate([piece.ends + at for piece, at in zip(pieces, offsets, strict=True)]),
+            {name: Column.join(piece[name] for piece in pieces) for name in pieces[0].columns},
+            np.concatenate([piece.sentences + at for piece, at in zip(pieces, firsts, strict=True)]),
+        )
+
+    def to_bytes(self) -> bytes:
+        return pack(
+            {name: column.strings for name, column in self.columns.items()},
+            steps=np.diff(self.starts, prepend=0),
+            lengths=self.ends - self.starts,
+            sentences=self.sentences,
+            **{f"ids_{name}": column.ids for name, column in self.columns.items()},
+        )
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        strings, arrays = unpack(data)
+        starts = np.cumsum(arrays["steps"], dtype=np.int32)
+        return cls(
+            starts,
+            starts + arrays["lengths"].astype(np.int32),
+            {name: Column(table, arrays[f"ids_{name}"].astype(np.int32)) for name, table in strings.items()},
+            arrays["sentences"].astype(np.int32),
+        )
+
+
+def pack(strings: Mapping[str, list[str]], /, **arrays: NDArray) -> bytes:
+    """String tables and arrays as one NumPy archive; counts and ids take the narrowest type that fits."""
+    packed = {name: _narrowed(array) for name, array in arrays.items()}
+    packed["strings"] = np.frombuffer(json.dumps(strings, ensure_ascii=False).encode(), np.uint8)
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **packed)
+    return buffer.getvalue()
+
+
+def unpack(data: bytes) -> tuple[dict[str, list[str]], dict[str, NDArray]]:
+    with np.load(io.BytesIO(data)) as archive:
+        arrays = dict(archive)
+    return json.loads(arrays.pop("strings").tobytes()), arrays
+
+
+def _narrowed(array: NDArray) -> NDArray:
+    if array.dtype.kind != "i" or array.min(initial=0) < 0:
+        return array
+    return array.astype(np.min_scalar_type(array.max(initial=0)))
