@@ -1,0 +1,54 @@
+"""The Celery worker, whose children do the importing, tagging and experiments."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from projects.errors import Refusal
+from stylosite.embedded.home import cache, home, private_folder
+from stylosite.embedded.leases import Service, leased
+from stylosite.embedded.programs import Program, python_module
+
+THREAD_LIMITS = ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
+
+
+def site_program(module: str, *arguments: str) -> Program:
+    """A process that loads the site's code. Celery and gunicorn import from the folder they start in."""
+    environment = {**os.environ, **dict.fromkeys(THREAD_LIMITS, "1")}
+    environment |= {"STYLOSITE_HOME": str(home()), "STYLOSITE_CACHE": str(cache())}
+    return Program(python_module(module, *arguments), str(private_folder("run")), environment)
+
+
+def concurrency() -> int:
+    if wanted := os.environ.get("STYLOSITE_WORKERS"):
+        if not wanted.isdecimal() or int(wanted) < 1:
+            raise Refusal(f"STYLOSITE_WORKERS must be a whole number of 1 or more, not {wanted!r}.")
+        return int(wanted)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def worker_program() -> Program:
+    """It is stopped by SIGKILL: PostgreSQL holds the state of jobs, so unfinished work is taken up again."""
+    return site_program(
+        "celery",
+        *("--app=stylosite.celery:app", "--quiet", "worker", "--pool=prefork", "--loglevel=INFO"),
+        *(f"--concurrency={concurrency()}", "--without-gossip", "--without-mingle", "--without-heartbeat"),
+    )
+
+
+class Worker(Service):
+    def __init__(self) -> None:
+        servers = f"{os.environ['DATABASE_URL']} {os.environ['REDIS_URL']}"
+        self.name = f"worker-{hashlib.sha256(servers.encode()).hexdigest()[:8]}"
+        self._program = worker_program()
+
+    def program(self) -> Program:
+        return self._program
+
+
+@contextmanager
+def workers() -> Iterator[None]:
+    """Inside `services()`, have a worker running for this database. Does not wait for it to come up."""
+    with leased(Worker()):
+        yield
