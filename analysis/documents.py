@@ -39,6 +39,7 @@ class Document:
     taggable: bool
     store: Store = field(repr=False)
     fields: Mapping[str, str] = field(default_factory=dict)
+    corpus: str = ""
 
     @property
     def title(self) -> str:

@@ -1,8 +1,11 @@
 """What an experiment hands back: plain data, which the site and the command line each lay out."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
+
+if TYPE_CHECKING:
+    from analysis.samples import Sample
 
 
 class Part(BaseModel):
@@ -17,6 +20,11 @@ class Link(Part):
     start: int = 0
     end: int = 0
     search: str = ""
+
+    @classmethod
+    def to(cls, sample: "Sample") -> Self:
+        start, end = (0, 0) if sample.is_whole else (sample.start, sample.end)
+        return cls(text=sample.document.title, document=sample.document.id, start=start, end=end)
 
 
 Cell = Link | int | float | str | None

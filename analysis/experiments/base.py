@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from pydantic import Field
+from pydantic import Field, SerializeAsAny
 
 from analysis.documents import Document, authors_of
+from analysis.methods.base import Method
 from analysis.options import Options
 from analysis.report import Report
 from projects.errors import Refusal
@@ -34,6 +35,10 @@ class Study:
     def questioned(self) -> list[Document]:
         return [document for document in self.documents if document.author is None]
 
+    def between(self, start: float, end: float) -> Progress:
+        """Progress for a part of the run that spans these shares of the whole."""
+        return lambda share, step: self.progress(start + share * (end - start), step)
+
     def require_authors(self, least: int = 2) -> None:
         authors = authors_of(self.documents)
         if len(authors) < least:
@@ -46,13 +51,12 @@ class Study:
 
 
 class Experiment(Options):
-    """A job type's options. The class's docstring is its description, for users.
-
-    A field `method: Method` makes the method and its options part of the job's form and command.
-    """
+    """A job type's options. The class's docstring is its description, for users."""
 
     name: ClassVar[str]
     question: ClassVar[str]
+    # For a replication: the subfolders that it reads, each as a corpus. If empty, the folder is the corpus.
+    folders: ClassVar[tuple[str, ...]] = ()
 
     seed: int = Field(
         0,
@@ -66,8 +70,20 @@ class Experiment(Options):
         """Whether the run must wait for the tagger. It is refused if a text cannot be tagged."""
         return False
 
+    def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
+        return documents if self.needs_tags(documents) else []
+
     def check(self, study: Study) -> None:
         """Raise `Refusal` if the job is impossible. It runs before queueing, so it reads only labels."""
 
     @abstractmethod
     def run(self, study: Study) -> Report: ...
+
+
+class MethodExperiment(Experiment):
+    """A job type that applies one attribution method."""
+
+    method: SerializeAsAny[Method]
+
+    def needs_tags(self, documents: Sequence[Document]) -> bool:
+        return self.method.needs_tags(documents)

@@ -35,6 +35,11 @@ class Answer:
     def author(self) -> str:
         return self.ranking[0]
 
+    @property
+    def lead(self) -> float:
+        best, second = self.ranking[:2]
+        return self.scores[best] - self.scores[second]
+
 
 class Attributor(BaseEstimator):
     """All that is learned is learned in `fit`; a sample's answer never depends on the others beside it."""

@@ -1,0 +1,1 @@
+"""Vega-Lite specs. One spec serves the page and every download."""

@@ -1,0 +1,64 @@
+"""What, in these particular texts, could make an attribution misleading."""
+
+from collections import Counter
+from dataclasses import replace
+
+from analysis.documents import Document
+from analysis.experiments.base import Study
+from analysis.methods.base import Answer
+from analysis.report import Block, Paragraph, Section
+from analysis.wording import listed
+
+SHORT_TEXT = 500
+LITTLE_KNOWN = 5000
+
+
+class Pitfalls:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.cautions = [*self._languages(), *self._thinly_known(), *self._short()]
+
+    def sections(self) -> list[Section]:
+        blocks: list[Block] = [Paragraph(text=text, caution=True) for text in self.cautions]
+        clear = Paragraph(
+            text="No shared passage, mixture of languages, short text or thinly known author was found. Genre, "
+            "period, translators and editors also leave marks on a text, and those are for you to weigh."
+        )
+        return [Section(title="What could mislead", blocks=blocks or [clear])]
+
+    def tempered(self, document: Document, answer: Answer) -> Answer:
+        """The answer without its confidence, where the calibration cannot speak for this text."""
+        if all(known.language != document.language for known in self.study.known):
+            doubt = (
+                f"“{document.title}” is not in the language of any known text, so its ranking means nothing."
+            )
+            return replace(answer, probabilities=None, verdict=answer.verdict and "inconclusive", doubt=doubt)
+        return answer
+
+    def _languages(self) -> list[str]:
+        languages = Counter(document.language for document in self.study.documents)
+        if len(languages) == 1:
+            return []
+        main = languages.most_common(1)[0][0]
+        others = [f"{text.title} ({text.language})" for text in self.study.documents if text.language != main]
+        return [
+            f"The texts are not all in one language ({main}), and language outweighs style: {listed(others)}."
+        ]
+
+    def _thinly_known(self) -> list[str]:
+        works = Counter(author for author, _ in {(text.author or "", text.work) for text in self.study.known})
+        words: Counter[str] = Counter()
+        for text in self.study.known:
+            words[text.author or ""] += text.word_count
+        cautions = []
+        if single := sorted(author for author, number in works.items() if number == 1):
+            cautions.append(f"Known from one work only, whose topic can pass for style: {listed(single)}.")
+        if thin := sorted(author for author, number in words.items() if number < LITTLE_KNOWN):
+            cautions.append(f"Known from fewer than {LITTLE_KNOWN:,} words: {listed(thin)}.")
+        return cautions
+
+    def _short(self) -> list[str]:
+        short = [text.title for text in self.study.questioned if text.word_count < SHORT_TEXT]
+        return (
+            [f"Too short to show much style, at under {SHORT_TEXT} words: {listed(short)}."] if short else []
+        )

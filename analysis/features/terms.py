@@ -1,0 +1,132 @@
+"""Terms: word forms or lemmas, lower-cased and prepared as the job asks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from typing import Literal
+
+import numpy as np
+import regex
+from pydantic import Field
+
+from analysis.documents import Document, Layer
+from analysis.features.counts import Counts, Extractor
+from analysis.features.spellings import spellings
+from analysis.options import Options
+from corpora.nlp.tokens import Column, Ints
+from corpora.nlp.words import is_word
+
+Unit = Literal["form", "lemma"]
+Contractions = Literal["split", "keep", "expand"]
+
+_SPLIT = regex.compile(r"[^\s'-]+")
+_KEPT = regex.compile(r"[^\s-]+")
+
+
+@dataclass(frozen=True)
+class Terms(Extractor):
+    unit: Unit = "form"
+    punctuation: bool = False
+    numbers: bool = False
+    contractions: Contractions = "split"
+    merge_pronouns: bool = False
+    sharp_s: bool = True
+
+    @property
+    def layer(self) -> Layer:
+        return "words" if self.unit == "form" else "tagged"
+
+    def count(self, document: Document, spans: Sequence[tuple[int, int]]) -> Counts:
+        stream, starts = self.stream(document)
+        edges = np.searchsorted(starts, np.array(spans, np.int32)).tolist()
+        return Counts.of_stream(stream, [slice(*pair) for pair in edges])
+
+    def stream(self, document: Document) -> tuple[Column, Ints]:
+        """The document's terms in order, and the character at which each one's token starts."""
+        tokens = document.layer(self.layer)
+        source = tokens["form"] if self.unit == "form" else self._lemmas(document)
+        prepared = list(map(_prepared(self, document.language).__getitem__, source.strings))
+        terms = Column.of(list(chain.from_iterable(prepared)))
+        # A token gives no term, one or several: repeat it, and walk through its type's terms.
+        sizes = np.fromiter(map(len, prepared), np.intp, len(prepared))
+        repeats = sizes[source.ids]
+        shifts = np.cumsum(sizes)[source.ids] - np.cumsum(repeats)
+        ids = terms.ids[np.repeat(shifts, repeats) + np.arange(repeats.sum())]
+        return Column(terms.strings, ids), np.repeat(tokens.starts, repeats)
+
+    def prepare(self, token: str, language: str) -> tuple[str, ...]:
+        if not is_word(token):
+            return (token,) if (self.numbers if token[:1].isdigit() else self.punctuation) else ()
+        word = token.lower().replace("’", "'")
+        if self.contractions == "expand":
+            word = spellings(language).expand(word)
+        if self.sharp_s:
+            word = word.replace("ß", "ss")
+        parts = (_KEPT if self.contractions == "keep" else _SPLIT).findall(word)
+        pronouns = spellings(language).pronouns if self.merge_pronouns else {}
+        return tuple(pronouns.get(part, part) for part in parts)
+
+    def _lemmas(self, document: Document) -> Column:
+        """Lemmas, except where the tagger's lemma loses something: a mark, or a contraction's article."""
+        forms, lemmas = document.tagged["form"], document.tagged["lemma"]
+        language = spellings(document.language)
+        strings, replaced = list(lemmas.strings), np.full(len(forms.strings), -1, np.int32)
+        for number, form in enumerate(forms.strings):
+            if self.contractions == "expand" and (words := language.contractions.get(form.lower())):
+                strings.append(" ".join(language.articles.get(word, word) for word in words.split()))
+            elif not is_word(form):
+                strings.append(form)
+            else:
+                continue
+            replaced[number] = len(strings) - 1
+        return Column(strings, np.where(replaced[forms.ids] < 0, lemmas.ids, replaced[forms.ids]))
+
+
+class _Prepared(dict[str, tuple[str, ...]]):
+    """Texts share most of their word types, so each is prepared once."""
+
+    LIMIT = 300_000
+
+    def __init__(self, terms: Terms, language: str) -> None:
+        self.terms, self.language = terms, language
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        if len(self) > self.LIMIT:
+            self.clear()
+        self[token] = parts = self.terms.prepare(token, self.language)
+        return parts
+
+
+_prepared = lru_cache(maxsize=2)(_Prepared)
+
+
+class TermOptions(Options):
+    unit: Unit = Field(
+        "form", title="Unit", description="Count words as written, or their lemmas (houses counts as house)."
+    )
+    punctuation: bool = Field(False, title="Count punctuation", description="Each mark counts as a term.")
+    numbers: bool = Field(False, title="Count numbers", description="Each run of digits counts as a term.")
+    contractions: Contractions = Field(
+        "split",
+        title="Contractions",
+        description="Split at the apostrophe (don, t), keep whole, or expand (do not; im becomes in dem).",
+    )
+    merge_pronouns: bool = Field(
+        False, title="Merge pronoun cases", description="Count me as I, and mich and mir as ich."
+    )
+    sharp_s: bool = Field(
+        True, title="Read ß as ss", description="Editions differ in this; authors rarely do."
+    )
+    min_texts: int = Field(
+        1,
+        ge=1,
+        le=10_000,
+        title="Fewest texts",
+        description="Keep only terms found in this many known texts.",
+    )
+
+    def terms(self) -> Terms:
+        return Terms(
+            self.unit, self.punctuation, self.numbers, self.contractions, self.merge_pronouns, self.sharp_s
+        )

@@ -1,0 +1,96 @@
+"""Methods that answer with the author of the nearest known text, or of the nearest author profile."""
+
+from abc import abstractmethod
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from analysis.charts import text_map
+from analysis.features.counts import Floats
+from analysis.methods.base import Attributor
+from analysis.report import Section
+from analysis.samples import Samples
+from projects.errors import Refusal
+
+Compare = Annotated[
+    Literal["profile", "text"],
+    Field(title="Compare with", description="Each author's texts taken together, or each known text alone."),
+]
+
+
+class Nearest(Attributor):
+    def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self:
+        self.known_ = known
+        self.classes_, owners = np.unique(authors, return_inverse=True)
+        self._learn(known)
+        self.members_ = (np.arange(len(self.classes_))[:, None] == owners).astype(float)
+        self.references_ = (
+            self.profiles(known, self.members_) if self.uses_profiles else self.transform(known)
+        )
+        return self
+
+    def decision_function(self, samples: Samples) -> Floats:
+        return self._scores(self.distances(self.transform(samples), self.references_))
+
+    def scores_without_own_text(self) -> Floats:
+        """Savoy's protocol: each known text against the rest, with the word list and statistics of all."""
+        vectors, texts = self.transform(self.known_), self.known_.texts
+        distances = self.distances(vectors, self.references_)
+        if not self.uses_profiles:
+            return self._scores(np.where(texts[:, None] == texts, np.inf, distances))
+        for author, members in enumerate(self.members_ > 0):
+            own = np.unique(texts[members])
+            rests = self.profiles(self.known_.take(members), (own[:, None] != texts[members]).astype(float))
+            for text, rest in zip(own, rests, strict=True):
+                distances[texts == text, author] = self.distances(vectors[texts == text], rest[None])[:, 0]
+        return -distances
+
+    def _scores(self, distances: Floats) -> Floats:
+        if self.uses_profiles:
+            return -distances
+        return -np.column_stack([distances[:, members > 0].min(axis=1) for members in self.members_])
+
+    def explain(self, questioned: Samples) -> list[Section]:
+        vectors = np.vstack([self.transform(self.known_), self.transform(questioned)])
+        samples = [*self.known_, *questioned]
+        rows = text_map.drawable(samples)
+        chart = text_map.of_distances(
+            [samples[row] for row in rows], self.distances(vectors[rows], vectors[rows])
+        )
+        return [Section(title="How the texts lie", blocks=[chart])]
+
+    @property
+    def uses_profiles(self) -> bool:
+        return False
+
+    @abstractmethod
+    def _learn(self, samples: Samples) -> None: ...
+
+    @abstractmethod
+    def transform(self, samples: Samples) -> Floats: ...
+
+    @abstractmethod
+    def distances(self, these: Floats, those: Floats) -> Floats: ...
+
+    def profiles(self, known: Samples, groups: Floats) -> Floats:
+        """A row for each author. `groups` is authors by samples, with 1 where the sample is theirs."""
+        return groups @ self.transform(known) / np.maximum(groups.sum(axis=1, keepdims=True), 1)
+
+
+class Standardiser:
+    """z-scores by the sample standard deviation. A column that never varies says nothing and is dropped."""
+
+    def fit(self, vectors: Floats) -> Self:
+        self.varies_ = np.ptp(vectors, axis=0) > 0
+        if not self.varies_.any():
+            raise Refusal(
+                "The known texts do not differ in any feature, so nothing tells their authors apart."
+            )
+        self.mean_ = vectors[:, self.varies_].mean(axis=0)
+        self.deviation_ = vectors[:, self.varies_].std(axis=0, ddof=1)
+        return self
+
+    def transform(self, vectors: Floats) -> Floats:
+        return (vectors[:, self.varies_] - self.mean_) / self.deviation_

@@ -1,0 +1,121 @@
+"""Savoy's Z-score: how far each term's count lies from what the whole corpus leads one to expect."""
+
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+from sklearn.metrics.pairwise import euclidean_distances
+
+from analysis.features.counts import Floats
+from analysis.features.terms import TermOptions
+from analysis.methods.base import Method
+from analysis.methods.nearest import Compare, Nearest
+from analysis.samples import Samples
+from projects.errors import Refusal
+
+
+class SpecificityOptions(TermOptions):
+    min_texts: int = Field(
+        3,
+        ge=1,
+        le=10_000,
+        title="Fewest texts",
+        description="Keep only terms found in this many known texts.",
+    )
+    smoothing: float = Field(
+        0.1, gt=0, le=10, title="Lidstone smoothing", description="Added to every term's count in the corpus."
+    )
+
+
+class Specificity:
+    """Equations 3 and 4 of the paper, with Lidstone's smoothing."""
+
+    def __init__(self, options: SpecificityOptions) -> None:
+        self.extractor, self.options = options.terms(), options
+
+    def fit(self, corpus: Samples) -> "Specificity":
+        counts, smoothing = corpus.counts(self.extractor), self.options.smoothing
+        vocabulary = len(counts.ranked())
+        # With fewer texts than the threshold asks for, the terms common to all of them are the nearest thing.
+        self.terms_ = counts.most_frequent(min_samples=min(self.options.min_texts, len(corpus)))
+        if not self.terms_ or vocabulary < 2:
+            raise Refusal(
+                f"Too few terms occur in {self.options.min_texts} known texts: lower the fewest texts."
+            )
+        self.counts_ = counts.select(self.terms_).sum(axis=0) + smoothing
+        self.total_ = counts.totals.sum() + smoothing * vocabulary
+        return self
+
+    def transform(self, samples: Samples, *, added: Samples | None = None) -> Floats:
+        """`added` are texts that count towards the corpus besides those of `fit`."""
+        in_corpus, corpus_size = self.counts_, self.total_
+        if added is not None:
+            more = added.counts(self.extractor)
+            in_corpus, corpus_size = (
+                in_corpus + more.select(self.terms_).sum(axis=0),
+                corpus_size + more.totals.sum(),
+            )
+        chance = in_corpus / corpus_size
+        counts = samples.counts(self.extractor)
+        expected = np.maximum(counts.totals, 1)[:, None] * chance
+        return (counts.select(self.terms_).toarray() - expected) / np.sqrt(expected * (1 - chance))
+
+
+class ZScoreAttributor(Nearest):
+    def __init__(self, spec: "ZScore") -> None:
+        self.spec = spec
+
+    @property
+    def uses_profiles(self) -> bool:
+        return self.spec.compare == "profile"
+
+    def _learn(self, samples: Samples) -> None:
+        self.specificity_ = Specificity(self.spec).fit(samples)
+
+    def transform(self, samples: Samples) -> Floats:
+        return self._levelled(self.specificity_.transform(samples))
+
+    def distances(self, these: Floats, those: Floats) -> Floats:
+        return (
+            euclidean_distances(self._levelled(these), self._levelled(those), squared=True) / these.shape[1]
+        )
+
+    def decision_function(self, samples: Samples) -> Floats:
+        if not self.spec.count_questioned:
+            return super().decision_function(samples)
+        return np.vstack([self._scores_counting(samples.take([row])) for row in range(len(samples))])
+
+    def _scores_counting(self, sample: Samples) -> Floats:
+        known = self._levelled(self.specificity_.transform(self.known_, added=sample))
+        if self.uses_profiles:
+            known = self.members_ @ known / self.members_.sum(axis=1, keepdims=True)
+        return self._scores(self.distances(self.specificity_.transform(sample, added=sample), known))
+
+    def _levelled(self, scores: Floats) -> Floats:
+        """Z grows with the root of a text's length; giving every vector one size cancels that."""
+        if not self.spec.level:
+            return scores
+        return scores / np.maximum(np.sqrt(np.mean(scores**2, axis=1, keepdims=True)), 1e-12)
+
+
+class ZScore(SpecificityOptions, Method):
+    """Compares the terms that each text uses more, or less, than the corpus as a whole does (Savoy)."""
+
+    name: ClassVar[str] = "zscore"
+    title: ClassVar[str] = "Savoy's Z-score"
+    scores_distance: ClassVar[bool] = True
+
+    compare: Compare = "text"
+    level: bool = Field(
+        True,
+        title="Level the texts",
+        description="Scale each text's Z-scores to one size. The paper does not, which suits equal lengths only.",
+    )
+    count_questioned: bool = Field(
+        False,
+        title="Count the questioned text in the corpus",
+        description="As the paper does, when it estimates each term's probability.",
+    )
+
+    def estimator(self, *, seed: int = 0) -> ZScoreAttributor:
+        return ZScoreAttributor(self)
