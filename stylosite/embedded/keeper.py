@@ -7,11 +7,10 @@ import fcntl
 import json
 import os
 import shutil
-import signal
 import sys
 import threading
 
-from programs import Program  # type: ignore[import-not-found]
+from programs import Program, until_interrupted  # type: ignore[import-not-found]
 
 
 def main() -> None:
@@ -26,10 +25,10 @@ def main() -> None:
         unused.set()
 
     threading.Thread(target=wait_for_last_user, daemon=True).start()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    Program(*orders["program"]).keep_running(
-        until=unused, pass_fds=[running], on_start=lambda pid: os.write(running, b"%d\n" % pid)
-    )
+    with until_interrupted():
+        Program(*orders["program"]).keep_running(
+            until=unused, pass_fds=[running], on_start=lambda pid: os.write(running, b"%d\n" % pid)
+        )
     if orders["scratch"]:
         shutil.rmtree(orders["scratch"], ignore_errors=True)
     os.close(running)

@@ -7,8 +7,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 PR_SET_PDEATHSIG = 1
@@ -76,6 +76,15 @@ class Program(NamedTuple):
             ran_well = time.monotonic() - started > 2 * LONGEST_PAUSE
             pause = SHORTEST_PAUSE if ran_well else min(2 * pause, LONGEST_PAUSE)
             until.wait(pause)
+
+
+@contextmanager
+def until_interrupted() -> Iterator[None]:
+    """Make Ctrl-C and SIGTERM the ordinary way out of the block."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
 
 
 def python_module(name: str, *arguments: str) -> list[str]:
