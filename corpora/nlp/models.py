@@ -1,0 +1,106 @@
+"""Which spaCy model tags which language, and where that model lies on disk."""
+
+import asyncio
+import fcntl
+import os
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
+import platformdirs
+
+from projects.errors import Refusal
+
+CHANNEL = "conda-forge"
+SPACY_SERIES = "3.8.*"
+BUILT_IN = {"en": "en_core_web_sm", "fr": "fr_core_news_md", "de": "de_core_news_sm"}
+SHA256 = {
+    "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+    "fr_core_news_md": "39a8d255a1a028cd8e29317a53837d66669e72609676aedfe171bcf4229d5cab",
+    "de_core_news_sm": "5b21a34874c4b6c77b34f3df43e5c95c6215551d92961ddaaf208f4887ab9dfc",
+}
+
+
+def configured_models() -> dict[str, str]:
+    """For each language that can be tagged, a model's name or folder."""
+    models = dict(BUILT_IN)
+    for entry in filter(str.strip, os.environ.get("STYLOSITE_MODELS", "").split(",")):
+        language, _, model = map(str.strip, entry.partition("="))
+        if not language or not model:
+            raise Refusal(
+                f"STYLOSITE_MODELS holds “{entry.strip()}”: write each entry as language=model, "
+                "such as pl=pl_core_news_md."
+            )
+        models[language.lower()] = model
+    return models
+
+
+def can_tag(language: str) -> bool:
+    return language in configured_models()
+
+
+def model_folder(language: str) -> Path:
+    """The folder that `spacy.load` reads. A model that is neither installed nor cached is fetched."""
+    model = configured_models().get(language)
+    if model is None:
+        raise Refusal(
+            f"There is no tagger for the language “{language}”: use word forms, "
+            "or name a spaCy model for it in STYLOSITE_MODELS."
+        )
+    package = (_installed(model) or _cached(model)) if model.isidentifier() else Path(model).expanduser()
+    # A model's Python package keeps the pipeline one level down.
+    for config in (package / "config.cfg", *package.glob("*/config.cfg")):
+        if config.is_file():
+            return config.parent
+    raise Refusal(f"{package} holds no spaCy model: correct the entry for “{language}” in STYLOSITE_MODELS.")
+
+
+def _installed(model: str) -> Path | None:
+    spec = find_spec(model)
+    return Path(spec.origin).parent if spec and spec.origin else None
+
+
+def _cached(model: str) -> Path:
+    cache = Path(os.environ.get("STYLOSITE_CACHE") or platformdirs.user_cache_dir("stylosite")) / "models"
+    package = cache / f"{model}-{SPACY_SERIES.removesuffix('.*')}"
+    if package.is_dir():
+        return package
+    partial = cache / f"{model}.partial"
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        with (cache / f"{model}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not package.is_dir():
+                shutil.rmtree(partial, ignore_errors=True)
+                asyncio.run(_download(model, partial))
+                # The one rename means that an interrupted download is never taken for a model.
+                (partial / "package" / "site-packages" / model).rename(package)
+                shutil.rmtree(partial)
+    except Refusal:
+        raise
+    except Exception as error:  # rattler's errors have no common base class
+        raise Refusal(
+            f"The spaCy model {model} could not be fetched from {CHANNEL} into {cache} "
+            f"({' '.join(str(error).split())}): check the network and the disk and try again, "
+            "or name a folder that holds the model in STYLOSITE_MODELS."
+        ) from error
+    return package
+
+
+async def _download(model: str, folder: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    client = Client.default_client()
+    pin = f"[sha256={SHA256[model]}]" if model in SHA256 else ""
+    found = await Gateway(cache_dir=folder / "index", client=client).query(
+        [CHANNEL], ["noarch"], [f"spacy-model-{model} {SPACY_SERIES}{pin}"], recursive=False
+    )
+    records = [record for part in found for record in part]
+    if not records:
+        raise Refusal(
+            f"{CHANNEL} has no spaCy model {model} for spaCy {SPACY_SERIES}: check the name in "
+            "STYLOSITE_MODELS, or install the model and name its folder there."
+        )
+    newest = max(records, key=lambda record: (record.version, record.build_number))
+    await download_and_extract(client, newest.url, folder / "package", newest.sha256)
