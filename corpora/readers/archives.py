@@ -1,0 +1,78 @@
+"""The one guard for ZIP archives, which DOCX, ODT, EPUB and XLSX files are too. Nothing touches the disk."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from corpora.readers import limits
+from projects.errors import Refusal
+
+PROTECTED = "The file is password-protected. Save a copy without the password."
+
+_ENCRYPTED_FLAG = 0x1
+_UTF8_FLAG = 0x800
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+class Archive:
+    def __init__(self, data: bytes) -> None:
+        # Counted before the directory is parsed, which takes far more memory than it fills in the file.
+        if data.count(b"PK\x01\x02") > limits.ARCHIVE_MEMBERS:
+            raise Refusal(f"The archive has more than {limits.ARCHIVE_MEMBERS:,} files. Split it into parts.")
+        with _refusing_damage():
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        self.members = [
+            (_name(info), info) for info in self._zip.infolist() if not info.filename.endswith("/")
+        ]
+        self._by_name = dict(self.members)
+        self.unpacked_size = sum(info.file_size for _, info in self.members)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    @property
+    def is_document(self) -> bool:
+        return any(name in self for name in ("[Content_Types].xml", "mimetype", "META-INF/container.xml"))
+
+    def read(self, name: str, limit: int = limits.FILE_BYTES) -> bytes:
+        if name not in self:
+            raise Refusal(f"The file is damaged: its part {name} is missing. Save it again.")
+        return self.unpack(self._by_name[name], limit)
+
+    def unpack(self, info: zipfile.ZipInfo, limit: int = limits.FILE_BYTES) -> bytes:
+        if info.flag_bits & _ENCRYPTED_FLAG:
+            raise Refusal(PROTECTED)
+        # zipfile cannot bound the output of its other methods.
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Refusal("The file is compressed by an unusual method. Pack it again as an ordinary ZIP.")
+        limits.check_size(info.file_size, limit)
+        with _refusing_damage(), self._zip.open(info) as member:
+            return member.read(info.file_size + 1)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        ValueError,
+        NotImplementedError,
+        OverflowError,
+    ) as error:
+        raise Refusal("The file is damaged or incomplete. Save or download it again.") from error
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    name = info.filename
+    if not info.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
