@@ -1,6 +1,9 @@
 """Reads one file. Its content decides the format, since names are often wrong."""
 
+import re
+
 from corpora.readers import limits
+from corpora.readers.archives import PROTECTED, Archive, is_zip
 from corpora.readers.characters import normalise_characters
 from corpora.readers.decoding import decode
 from corpora.readers.plain import read_plain
@@ -8,13 +11,108 @@ from corpora.readers.reading import Reading
 from corpora.readers.vertical import is_conllu, is_vertical, read_conllu, read_vertical
 from projects.errors import Refusal
 
+_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
+_UNREAD_FORMATS = {
+    (b"{\\rtf",): "The file is RTF, which cannot be read. Save it as DOCX or plain text.",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"): (
+        "The file is binary: a picture, without text. Run it through text recognition (OCR) first."
+    ),
+    (
+        b"Rar!",
+        b"7z\xbc\xaf",
+        b"\x1f\x8b",
+        b"\xfd7zXZ",
+    ): "The file is a binary archive, but no ZIP. Pack it as ZIP.",
+}
+_ROOT = re.compile(
+    r"(?:\s++|<\?[^>]*+>|<!--.*?-->|<!doctype(?:[^>\[]++|\[[^\]]*+\])*+>)*+<([\w:.-]+)[\s/>]", re.I | re.S
+)
+_HTML_ROOTS = ("html", "head", "body", "meta", "title", "p", "div", "h1", "h2", "pre", "article", "section")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+
 
 def read(name: str, data: bytes) -> Reading:
     limits.check_size(len(data))
-    text = normalise_characters(decode(data))
-    if is_conllu(text):
-        return read_conllu(text)
-    reading = read_vertical(text) if is_vertical(text) else read_plain(text)
+    reading = _read_by_content(name.lower(), data) if data else Reading("")
+    if not reading.source.strip():
+        raise Refusal("The file is empty: it holds no text.")
+    if not re.search(r"[^\W\d_]", reading.source):
+        raise Refusal("The file holds no words.")
     if not reading.text:
-        raise Refusal("The file is empty.")
+        # Rather than lose a text that is all heading, leave the cutting to the user.
+        if any("Gutenberg" in cut.reason for cut in reading.cuts):
+            raise Refusal("The file is empty but for Project Gutenberg's notices.")
+        return Reading(reading.source, (), reading.header, reading.source_tokens)
     return reading
+
+
+def _read_by_content(name: str, data: bytes) -> Reading:
+    if data.startswith(b"%PDF-") or (name.endswith(".pdf") and b"%PDF-" in data[:1024]):
+        from corpora.readers.pdf import read_pdf
+
+        return read_pdf(data)
+    if is_zip(data):
+        return _read_package(Archive(data))
+    if data.startswith(_OFFICE_CONTAINER):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise Refusal(PROTECTED)
+        raise Refusal("The file is in an old Office format, such as .doc. Save it as DOCX or plain text.")
+    for signatures, cause in _UNREAD_FORMATS.items():
+        if data.startswith(signatures):
+            raise Refusal(cause)
+    if name.endswith((".pdf", ".docx", ".odt", ".epub", ".zip")):
+        raise Refusal(f"The file is damaged, or no {name.rpartition('.')[2].upper()} file. Save it again.")
+    return _read_characters(name, decode(data))
+
+
+def _read_package(archive: Archive) -> Reading:
+    from corpora.readers.office import read_docx, read_odt
+    from corpora.readers.webpages import read_epub
+
+    if part := next(
+        (name for name, _ in archive.members if re.fullmatch(r"word/document\d*\.xml", name)), None
+    ):
+        return read_docx(archive, part)
+    if "META-INF/container.xml" in archive:
+        return read_epub(archive)
+    if "mimetype" in archive and b"opendocument.text" in archive.read("mimetype", limits.INDEX_BYTES):
+        return read_odt(archive)
+    if archive.is_document:
+        raise Refusal("The file is a spreadsheet or a presentation, not a text. Save its text as DOCX.")
+    raise Refusal("The file is an archive, not one text. Import it as a batch, or unpack it.")
+
+
+def _read_characters(name: str, text: str) -> Reading:
+    head = text[:100_000].lstrip("\ufeff")
+    root = _ROOT.match(head)
+    if name.endswith(_HTML_SUFFIXES) or root:
+        reading = _read_markup(
+            name, text.strip("\ufeff\0\x1a \t\r\n"), root[1].rpartition(":")[2] if root else ""
+        )
+        if reading:
+            return reading
+    limits.check_length(len(text), max(text.count("\n"), text.count("\r")))
+    text = normalise_characters(text)
+    if is_conllu(text) or name.endswith(".conllu"):
+        return read_conllu(text)
+    return read_vertical(text) if is_vertical(text) else read_plain(text)
+
+
+def _read_markup(name: str, markup: str, root: str) -> Reading | None:
+    """None for plain text that merely begins with something in angle brackets."""
+    from corpora.readers.office import read_flat_odt
+    from corpora.readers.tei import read_tei, read_xml
+    from corpora.readers.webpages import read_html
+
+    root = root.lower()
+    if root in ("tei", "tei.2", "teicorpus"):
+        return read_tei(markup)
+    if root == "document" and "opendocument" in markup[:5000]:
+        return read_flat_odt(markup)
+    if root == "html" or (name.endswith(_HTML_SUFFIXES) and "<" in markup):
+        return read_html(markup)
+    if is_vertical(markup):
+        return None
+    if name.endswith((".xml", ".tei")) or markup.startswith("<?xml"):
+        return read_tei(markup) if root in ("text", "body", "div") else read_xml(markup)
+    return read_html(markup) if root in _HTML_ROOTS else None

@@ -7,6 +7,7 @@ MB = 1_000_000
 FILE_BYTES = 200 * MB
 TEXT_CHARACTERS = 40_000_000
 TEXT_LINES = 5_000_000
+INDEX_BYTES = 10 * MB  # a document's list of parts, styles or properties
 READING_SECONDS = 120
 PDF_MEMORY_BYTES = 1_500 * MB
 

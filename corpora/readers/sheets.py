@@ -176,7 +176,7 @@ def _workbook_tables(data: bytes) -> Iterator[list[Sequence[object]]]:
             workbook = openpyxl.load_workbook(io.BytesIO(data), data_only=True, read_only=True)
             for sheet in workbook.worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # type: ignore[attr-defined]
+                    sheet.reset_dimensions()
                     rows = islice(sheet.iter_rows(values_only=True), limits.SHEET_ROWS + 1)
                     yield [row[: limits.SHEET_COLUMNS] for row in rows]
     except Exception as error:  # openpyxl raises a dozen kinds on a damaged file

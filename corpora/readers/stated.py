@@ -41,3 +41,11 @@ def _leading_lines(text: str) -> tuple[dict[str, str], int]:
             break
         end = line.end()
     return (fields, end) if len(fields) >= 2 else ({}, 0)
+
+
+def confirmed(properties: dict[str, str], source: str) -> dict[str, str]:
+    """The document properties that the text's opening bears out. Otherwise they tend to name the typist."""
+    opening = fold(source[:500])
+    return {
+        name: value for name, value in properties.items() if len(fold(value)) > 3 and fold(value) in opening
+    }

@@ -16,7 +16,8 @@ _SPACELESS = re.compile("[\u0e00-\u0eff\u3001-\u9fff\uff01-\uff60]")
 _WIDEST_WRAP = 160
 
 
-def unwrap(text: str) -> str:
+def unwrap(text: str, *, dense: bool = False) -> str:
+    """`dense` says that the text does not part its paragraphs by blank lines."""
     lines = [line.strip() for line in text.split("\n")]
     lengths = sorted(filter(None, map(len, lines)))
     if not lengths:
@@ -27,10 +28,10 @@ def unwrap(text: str) -> str:
     wrapped = _is_wrapped(lines, width)
     # Without blank lines to go by, a line that ends a sentence and is not full ends a paragraph.
     blank_lines = sum(1 for line, below in pairwise(lines) if line and not below)
-    dense = blank_lines <= 1 + len(lengths) // (25 if wrapped else 4) and (wrapped or width > 80)
+    dense |= blank_lines <= 1 + len(lengths) // (25 if wrapped else 4) and (wrapped or width > 80)
     full, nearly_full = (width * 0.9, width * 0.6) if wrapped else (float("inf"), float("inf"))
 
-    pieces = []
+    pieces: list[str] = []
     for line, below in pairwise([*lines, ""]):
         if not line:
             continue
