@@ -46,6 +46,9 @@ class Table(Part):
     formats: dict[str, str] = {}
     note: str = ""
 
+    def numeric_columns(self) -> list[bool]:
+        return [any(isinstance(row[n], int | float) for row in self.rows) for n in range(len(self.columns))]
+
     def shown(self, cell: Cell, column: str) -> str:
         if isinstance(cell, Link):
             return cell.text

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Any, ClassVar
 
+import numpy as np
+
 from analysis.documents import Document
 from analysis.evaluation import reporting
 from analysis.evaluation.validation import Validation, validate
@@ -154,7 +156,7 @@ class Attribute(MethodExperiment):
 
 
 def _table(title: str, rows: Sequence[dict[str, Cell]]) -> Table:
-    columns = list(max(rows, key=len))
+    columns = list(rows[int(np.argmax([len(row) for row in rows]))])
     cells = [[row.get(column) for column in columns] for row in rows]
     return Table(title=title, columns=columns, rows=cells, formats={"Probability": ".1%"})
 

@@ -66,6 +66,10 @@ class Experiment(Options):
         description="The same seed gives the same shuffles and results.",
     )
 
+    @property
+    def heading(self) -> str:
+        return self.question
+
     def needs_tags(self, documents: Sequence[Document]) -> bool:
         """Whether the run must wait for the tagger. It is refused if a text cannot be tagged."""
         return False
@@ -84,6 +88,10 @@ class MethodExperiment(Experiment):
     """A job type that applies one attribution method."""
 
     method: SerializeAsAny[Method]
+
+    @property
+    def heading(self) -> str:
+        return f"{self.question} ({self.method.title})"
 
     def needs_tags(self, documents: Sequence[Document]) -> bool:
         return self.method.needs_tags(documents)

@@ -66,8 +66,8 @@ def statistics(documents: Sequence[Document], counts: Counts, *, min_texts: int)
         "Mean terms a text": round(float(sizes.mean())),
         "Median terms a text": round(float(np.median(sizes))),
         "Standard deviation": f"{sizes.std(ddof=1):,.1f}" if len(sizes) > 1 else None,
-        "Shortest text": f"{sizes.min():,} ({documents[sizes.argmin()].title})",
-        "Longest text": f"{sizes.max():,} ({documents[sizes.argmax()].title})",
+        "Shortest text": f"{sizes.min():,} ({documents[int(sizes.argmin())].title})",
+        "Longest text": f"{sizes.max():,} ({documents[int(sizes.argmax())].title})",
         "Mean distinct terms a text": round(counts.matrix.nnz / len(sizes)),
     }
 

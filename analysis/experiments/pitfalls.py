@@ -1,22 +1,27 @@
 """What, in these particular texts, could make an attribution misleading."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from analysis.documents import Document
 from analysis.experiments.base import Study
 from analysis.methods.base import Answer
 from analysis.report import Block, Paragraph, Section
 from analysis.wording import listed
+from corpora.readers.overlap import fingerprint, overlaps
 
 SHORT_TEXT = 500
 LITTLE_KNOWN = 5000
+CIRCULAR_SHARE = 0.2
 
 
 class Pitfalls:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.cautions = [*self._languages(), *self._thinly_known(), *self._short()]
+        self.copies = list(_copies(study.documents))
+        self.cautions = [*self._shared_passages(), *self._languages(), *self._thinly_known(), *self._short()]
 
     def sections(self) -> list[Section]:
         blocks: list[Block] = [Paragraph(text=text, caution=True) for text in self.cautions]
@@ -32,8 +37,35 @@ class Pitfalls:
             doubt = (
                 f"“{document.title}” is not in the language of any known text, so its ranking means nothing."
             )
-            return replace(answer, probabilities=None, verdict=answer.verdict and "inconclusive", doubt=doubt)
-        return answer
+        elif sources := self._sources.get(document):
+            doubt = (
+                f"Much of “{document.title}” also stands in the known text {listed(sources)}, so the answer is "
+                "circular: remove that copy and ask again."
+            )
+        else:
+            return answer
+        return replace(answer, probabilities=None, verdict=answer.verdict and "inconclusive", doubt=doubt)
+
+    @cached_property
+    def _sources(self) -> dict[Document, list[str]]:
+        sources = defaultdict(list)
+        for text, other, share in self.copies:
+            if other.author and share >= CIRCULAR_SHARE:
+                sources[text].append(other.title)
+        return sources
+
+    def _shared_passages(self) -> list[str]:
+        questioned, known = [], []
+        for text, other, share in self.copies:
+            if other.author and not text.author:
+                questioned.append(f"{share:.0%} of {text.title} is in {other.title}")
+            elif other.author and text.work != other.work and share >= CIRCULAR_SHARE:
+                known.append(f"{share:.0%} of {text.title} is in {other.title}")
+        kinds = {
+            "A questioned text duplicates passages of a known one": questioned,
+            "Known texts duplicate each other, which flatters the test on known texts": known,
+        }
+        return [f"{kind}: {listed(found)}." for kind, found in kinds.items() if found]
 
     def _languages(self) -> list[str]:
         languages = Counter(document.language for document in self.study.documents)
@@ -62,3 +94,12 @@ class Pitfalls:
         return (
             [f"Too short to show much style, at under {SHORT_TEXT} words: {listed(short)}."] if short else []
         )
+
+
+def _copies(documents: Sequence[Document]) -> Iterator[tuple[Document, Document, float]]:
+    """Each text, another that shares a passage with it, and the share of the first that is in the second."""
+    keys = dict.fromkeys(documents, "fingerprint v1")
+    prints = list(documents[0].store.remember("words", keys, lambda document: fingerprint(document.words)))
+    for first, second, first_in_second, second_in_first in overlaps(prints):
+        yield documents[first], documents[second], first_in_second
+        yield documents[second], documents[first], second_in_first

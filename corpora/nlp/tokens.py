@@ -89,7 +89,7 @@ class Tokens:
         )
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
+    def from_bytes(cls, data: bytes | memoryview) -> Self:
         strings, arrays = unpack(data)
         starts = np.cumsum(arrays["steps"], dtype=np.int32)
         return cls(
@@ -109,7 +109,7 @@ def pack(strings: Mapping[str, list[str]], /, **arrays: NDArray) -> bytes:
     return buffer.getvalue()
 
 
-def unpack(data: bytes) -> tuple[dict[str, list[str]], dict[str, NDArray]]:
+def unpack(data: bytes | memoryview) -> tuple[dict[str, list[str]], dict[str, NDArray]]:
     with np.load(io.BytesIO(data)) as archive:
         arrays = dict(archive)
     return json.loads(arrays.pop("strings").tobytes()), arrays

@@ -1,0 +1,85 @@
+from functools import cached_property
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+
+from analysis.report import Report
+from corpora.models import Annotation, Version
+from projects.models import Job, Project, User
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def for_user(self, user: User) -> Self:
+        return self.filter(project__in=Project.objects.for_user(user))
+
+    def listed(self) -> Self:
+        return self.select_related("job", "created_by").defer("result")
+
+
+class Run(models.Model):
+    """A question put to a fixed set of texts. Nothing that determines its numbers ever changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=40)
+    spec = models.JSONField()
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="run")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="runs")
+    created = models.DateTimeField(auto_now_add=True)
+    libraries = models.JSONField(default=dict, blank=True, help_text="The versions that computed the result.")
+    summary = models.TextField(blank=True)
+    # JSON as text: jsonb would reorder the keys and rewrite the numbers.
+    result = models.TextField(blank=True)
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @cached_property
+    def report(self) -> Report:
+        return Report.model_validate_json(self.result)
+
+
+class RunText(models.Model):
+    """A text as it stood, and was labelled, when a run was submitted. Reports refer to it by position."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="texts")
+    position = models.PositiveIntegerField()
+    version = models.ForeignKey(Version, models.RESTRICT, related_name="run_texts")
+    name = models.CharField(max_length=500)
+    corpus = models.CharField(max_length=200)
+    author = models.CharField(max_length=200, blank=True, help_text="Empty if questioned.")
+    work = models.CharField(max_length=500)
+    language = models.CharField(max_length=12)
+    fields = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["run", "position"], name="one_text_a_position")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class FeatureVector(models.Model):
+    """Raw counts, or a parse, derived from one token layer. Nothing in it is learned, so any run may reuse it."""
+
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="vectors")
+    key = models.TextField(help_text="The extractor, its parameters and version, and the sampling.")
+    digest = models.CharField(max_length=64, help_text="SHA-256 of the key, which can be too long to index.")
+    data = models.BinaryField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["annotation", "digest"], name="one_vector_a_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,98 @@
+"""Submitting a job and carrying it out. Forms and commands both come through here."""
+
+import platform
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from django.db import transaction
+
+from analysis import specs
+from analysis.experiments.base import Study
+from analysis.models import Run, RunText
+from analysis.storage import DatabaseStore
+from analysis.wording import listed
+from corpora.models import Text
+from corpora.tagging import request_tags
+from projects.errors import Refusal
+from projects.jobs.queue import start_jobs
+from projects.jobs.runner import Turn, action
+from projects.models import Job, Project, User
+
+LIBRARIES = ("stylosite", "numpy", "scipy", "scikit-learn", "spacy")
+MOST_TEXTS = 20_000
+
+
+@transaction.atomic
+def submit(
+    *,
+    project: Project,
+    user: User,
+    kind: str,
+    options: Mapping[str, Any],
+    texts: Iterable[Text],
+    name: str = "",
+) -> Run:
+    """Queue a run on texts that the caller has reached through the project, or refuse with the reason."""
+    experiment = specs.parse(kind, options)
+    snapshots = [_snapshot(position, text) for position, text in enumerate(texts)]
+    if not snapshots:
+        raise Refusal("There are no texts to work on: upload some first.")
+    if len(snapshots) > MOST_TEXTS:
+        raise Refusal(f"A job can take {MOST_TEXTS:,} texts, and this one has {len(snapshots):,}.")
+    documents = DatabaseStore(snapshots).documents
+    experiment.check(Study(documents))
+    to_tag = experiment.to_tag(documents)
+    if languages := sorted({document.language for document in to_tag if not document.taggable}):
+        raise Refusal(
+            f"These options need a tagger, and there is none for the language {listed(languages)}: "
+            "use word forms, or have a spaCy model added."
+        )
+    (job,) = start_jobs("carry_out", [{}], priority=Job.Priority.EXPERIMENT)
+    wanted = [(snapshots[document.id].version_id, document.language) for document in to_tag]
+    job.after.add(*request_tags(wanted, priority=Job.Priority.AWAITED))
+    run = Run.objects.create(
+        project=project,
+        name=name or experiment.heading,
+        kind=kind,
+        spec=specs.flatten(experiment),
+        job=job,
+        created_by=user,
+    )
+    for snapshot in snapshots:
+        snapshot.run = run
+    RunText.objects.bulk_create(snapshots, batch_size=1000)
+    return run
+
+
+def _snapshot(position: int, text: Text) -> RunText:
+    return RunText(
+        position=position,
+        version_id=text.version_id,
+        name=text.name,
+        corpus=text.corpus.name,
+        author=text.author_name or "",
+        work=text.work.title,
+        language=text.language,
+        fields=text.fields,
+    )
+
+
+@action
+def carry_out(turn: Turn) -> None:
+    run = Run.objects.filter(job=turn.job, result="").first()
+    if run is None:
+        return
+    experiment = specs.parse(run.kind, run.spec)
+    store = DatabaseStore(list(run.texts.all()), heartbeat=turn.heartbeat)
+    report = experiment.run(Study(store.documents, turn.progress))
+    taggers = {"tagger": ", ".join(store.tools("tagged"))} if experiment.to_tag(store.documents) else {}
+    Run.objects.filter(pk=run.pk).update(
+        result=report.model_dump_json(), summary=report.answer[0], libraries=_libraries() | taggers
+    )
+
+
+@cache
+def _libraries() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}}

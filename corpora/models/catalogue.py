@@ -1,0 +1,109 @@
+"""Who wrote what: corpora, authors, works and texts."""
+
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+
+from projects.models import Project, User
+
+
+class CorpusQuerySet(models.QuerySet["Corpus"]):
+    def for_project(self, project: Project) -> Self:
+        return self.filter(project=project)
+
+    def for_user(self, user: User) -> Self:
+        return self.filter(project__in=Project.objects.for_user(user))
+
+    def editable_by(self, user: User) -> Self:
+        return self.filter(project__in=Project.objects.editable_by(user))
+
+
+class Corpus(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="corpora")
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True, max_length=5000)
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects = CorpusQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "id"]
+        verbose_name_plural = "corpora"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus", args=[self.pk])
+
+    def can_edit(self, user: User) -> bool:
+        return Corpus.objects.editable_by(user).filter(pk=self.pk).exists()
+
+
+class Author(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="authors")
+    name = models.CharField(max_length=200)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["corpus", "name"], name="one_author_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Work(models.Model):
+    """Texts that share names and topic. Validation holds them out together."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="works")
+    author = models.ForeignKey(
+        Author, models.RESTRICT, null=True, blank=True, related_name="works", help_text="Empty if questioned."
+    )
+    title = models.CharField(max_length=500)
+
+    class Meta:
+        ordering = ["title"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["corpus", "author", "title"], nulls_distinct=False, name="one_work_a_title"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.author or 'questioned'})"
+
+
+class TextQuerySet(models.QuerySet["Text"]):
+    def for_user(self, user: User) -> Self:
+        return self.filter(corpus__in=Corpus.objects.for_user(user))
+
+    def with_labels(self) -> Self:
+        return self.select_related("corpus", "work__author", "version").defer(
+            "version__content", "version__cuts"
+        )
+
+
+class Text(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="texts")
+    name = models.CharField(max_length=500, db_collation="C")
+    work = models.ForeignKey(Work, models.RESTRICT, related_name="texts")
+    language = models.CharField(max_length=12, help_text="A code such as en, fr or de.")
+    fields = models.JSONField(default=dict, blank=True, help_text="Year, genre and the like.")
+    version = models.OneToOneField("corpora.Version", models.RESTRICT, related_name="text")
+
+    objects = TextQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["corpus", "name"], name="one_text_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("text", args=[self.pk])
+
+    @property
+    def author_name(self) -> str | None:
+        return self.work.author.name if self.work.author else None

@@ -1,0 +1,57 @@
+"""Files as they arrived."""
+
+from django.db import models
+from django.urls import reverse
+
+from corpora.models.catalogue import Corpus, Text, TextQuerySet
+from projects.models import Job
+
+
+class Batch(models.Model):
+    """Files that were handed in together, and what was said of them all."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="batches")
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="batch")
+    language = models.CharField(max_length=12, blank=True)
+    questioned = models.BooleanField(default=False)
+    relabel = models.BooleanField(
+        default=False, help_text="Whether texts already here take their labels afresh."
+    )
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "batches"
+
+    def __str__(self) -> str:
+        return f"Upload {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("batch", args=[self.pk])
+
+    def texts(self) -> TextQuerySet:
+        outcomes = [Upload.Outcome.ADDED, Upload.Outcome.REPLACED, Upload.Outcome.UNCHANGED]
+        names = self.uploads.filter(outcome__in=outcomes).values("name")
+        return Text.objects.filter(corpus=self.corpus_id, name__in=names)
+
+
+class Upload(models.Model):
+    class Outcome(models.TextChoices):
+        WAITING = "waiting"
+        ADDED = "added"
+        REPLACED = "replaced", "Replaced the text of this name"
+        UNCHANGED = "unchanged", "Already here"
+        SHEET = "sheet", "Read as metadata"
+        REFUSED = "refused", "Not imported"
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=500, db_collation="C")
+    data = models.BinaryField(help_text="Empty if the corpus had these bytes already.")
+    digest = models.CharField(max_length=64, blank=True)
+    outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.WAITING)
+    problem = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name

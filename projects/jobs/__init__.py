@@ -1,0 +1,1 @@
+"""Background work: PostgreSQL holds its state, and the broker only wakes the workers."""

@@ -1,0 +1,55 @@
+from typing import Self
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+
+
+class User(AbstractUser):
+    pass
+
+
+class ProjectQuerySet(models.QuerySet["Project"]):
+    def for_user(self, user: User) -> Self:
+        return self.filter(memberships__user=user)
+
+    def editable_by(self, user: User) -> Self:
+        roles = [Membership.Role.OWNER, Membership.Role.EDITOR]
+        return self.filter(memberships__user=user, memberships__role__in=roles)
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=200)
+    question = models.TextField(blank=True, max_length=5000, help_text="What do you want to find out?")
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects = ProjectQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.pk])
+
+    def can_edit(self, user: User) -> bool:
+        return Project.objects.editable_by(user).filter(pk=self.pk).exists()
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        OWNER = "owner"
+        EDITOR = "editor"
+        VIEWER = "viewer"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_a_member")]
+
+    def __str__(self) -> str:
+        return f"{self.user}, {self.role} of {self.project}"

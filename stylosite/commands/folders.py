@@ -1,0 +1,82 @@
+"""Bringing folders into the local user's project, and running a job on them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+from django.db import transaction
+
+from analysis import specs
+from analysis.models import Run
+from analysis.runs import submit
+from corpora.importing import receive
+from corpora.models import Batch, Corpus, Upload
+from corpora.readers.batches import folder_entries, is_sheet
+from corpora.readers.language import language_code
+from projects.accounts import local_user
+from projects.errors import Refusal
+from projects.models import Project
+from projects.services import own_project
+from stylosite.commands.waiting import wait_for
+
+
+def run_on_folders(
+    kind: str, options: Mapping[str, Any], known: Path, questioned: Path | None, *, language: str
+) -> tuple[Run, list[dict[str, str]]]:
+    """The finished run, and the files that could not be read."""
+    subfolders = specs.parse(kind, options).folders
+    if language and not language_code(language):
+        raise Refusal(
+            f"“{language}” is not a language that Stylosite knows: give its two-letter code, such as en."
+        )
+    user = local_user()
+    project = own_project(owner=user, name="Command line", question="Runs made with the stylosite command.")
+    folders = [known / name for name in subfolders if (known / name).is_dir()] or [known]
+    if subfolders and folders[0].resolve().name not in subfolders:
+        raise Refusal(
+            f"{known} holds none of the paper's corpora: expected folders named {', '.join(subfolders)}."
+        )
+    wanted = [(folder, False) for folder in folders] + ([(questioned, True)] if questioned else [])
+    batches = [
+        _receive(project, folder, language_code(language), in_question) for folder, in_question in wanted
+    ]
+    texts, skipped = [], []
+    for (folder, in_question), batch in zip(wanted, batches, strict=True):
+        wait_for(batch.job, helping=True)
+        skipped += _skipped(folder, batch)
+        found = list(batch.texts().with_labels())
+        if not found:
+            raise Refusal(f"{folder} holds no text that can be read.")
+        # With a folder of questioned texts, unlabelled files among the known ones play no part.
+        texts += [text for text in found if in_question or not questioned or text.author_name]
+    run = submit(project=project, user=user, kind=kind, options=options, texts=texts)
+    wait_for(run.job)
+    return Run.objects.get(pk=run.pk), skipped
+
+
+@transaction.atomic
+def _receive(project: Project, folder: Path, language: str, questioned: bool) -> Batch:
+    """A folder keeps its corpus from one command to the next, so only changed files are read and tagged again."""
+    path = folder.resolve()
+    description = (
+        f"{'Questioned texts' if questioned else 'Texts'} from {path}{language and f', read as {language}'}"
+    )
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    corpus = project.corpora.filter(description=description).first() or Corpus.objects.create(
+        project=project, name=path.name[:200], description=description
+    )
+    entries = folder_entries(folder)
+    return receive(
+        corpus=corpus, entries=entries, language=language, questioned=questioned, relabel=True, tag=False
+    )
+
+
+def _skipped(folder: Path, batch: Batch) -> list[dict[str, str]]:
+    refused = batch.uploads.filter(outcome=Upload.Outcome.REFUSED).values_list("name", "problem")
+    for name, problem in refused:
+        # Going on without the labels that the user meant would give a wrong answer.
+        if is_sheet(name) and "metadata" in name.lower():
+            raise Refusal(f"{folder / name}: {problem}")
+        click.echo(f"Skipped {folder / name}: {problem}", err=True)
+    return [{"file": name, "cause": problem} for name, problem in refused]

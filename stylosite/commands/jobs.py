@@ -1,0 +1,102 @@
+"""The commands that run a job on folders of texts."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from projects.errors import Refusal
+
+FOLDER = click.Path(exists=True, path_type=Path)
+Command = Callable[..., None]
+
+method_option = click.option("--method", help="The attribution method; `stylosite options` lists them.")
+
+
+def common_options(command: Command) -> Command:
+    for option in (
+        click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object."),
+        click.option(
+            "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Any option of the job or method."
+        ),
+        click.option(
+            "--language", default="", help="The texts' language, such as en. By default it is detected."
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("known", type=FOLDER)
+@click.argument("questioned", type=FOLDER)
+@method_option
+@common_options
+def attribute(known: Path, questioned: Path, **options: Any) -> None:
+    """Attribute each file in QUESTIONED, from the files in KNOWN."""
+    _perform("attribute", known, questioned, **options)
+
+
+@click.command()
+@click.argument("corpus", type=FOLDER)
+@method_option
+@click.option("--protocol", help="work-held-out (the default), leave-one-out or k-fold.")
+@common_options
+def evaluate(corpus: Path, **options: Any) -> None:
+    """Cross-validate a method on the texts in CORPUS."""
+    _perform("evaluate", corpus, **options)
+
+
+@click.command()
+@click.argument("kind")
+@click.argument("corpus", type=FOLDER)
+@click.argument("questioned", type=FOLDER, required=False)
+@method_option
+@common_options
+def run(kind: str, corpus: Path, questioned: Path | None, **options: Any) -> None:
+    """Run a job of any KIND; `stylosite options` lists them."""
+    _perform(kind, corpus, questioned, **options)
+
+
+@click.command()
+@click.argument("paper", type=click.Choice(["savoy", "bronte"]))
+@click.argument("folder", type=FOLDER)
+@common_options
+def replicate(paper: str, folder: Path, **options: Any) -> None:
+    """Print a paper's tables beside ours, from its corpora in FOLDER."""
+    _perform(paper, folder, **options)
+
+
+def _perform(
+    kind: str,
+    corpus: Path,
+    questioned: Path | None = None,
+    *,
+    language: str,
+    settings: tuple[str, ...],
+    as_json: bool,
+    **flags: str | None,
+) -> None:
+    from stylosite.commands.session import session
+
+    options = dict(map(_setting, settings)) | {key: value for key, value in flags.items() if value}
+    with session(workers=True):
+        from stylosite.commands.folders import run_on_folders
+        from stylosite.commands.printing import as_text
+
+        finished, skipped = run_on_folders(kind, options, corpus, questioned, language=language)
+        if as_json:
+            data = {**finished.report.data, "run": finished.pk, "spec": finished.spec, "skipped": skipped}
+            click.echo(json.dumps(data))
+        else:
+            click.echo(as_text(finished.report))
+            click.echo(f"The whole result is on the site, at {finished.get_absolute_url()}", err=True)
+
+
+def _setting(setting: str) -> tuple[str, str]:
+    key, equals, value = setting.partition("=")
+    if not equals:
+        raise Refusal(f"--set takes KEY=VALUE, such as mfw=150, and “{setting}” has no equals sign.")
+    return key.strip().replace("-", "_"), value.strip()

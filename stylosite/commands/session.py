@@ -1,0 +1,45 @@
+"""What a command needs before it can use the database."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from importlib import import_module
+
+from projects.errors import Refusal
+from stylosite import embedded
+
+# Two keys, so that it cannot meet a unit's lock, which has one.
+MIGRATION_LOCK = (1, 1)
+
+
+@contextmanager
+def session(*, workers: bool, migrate: bool = True) -> Iterator[None]:
+    """Running servers, Django set up, and an up-to-date database."""
+    with embedded.services(), embedded.workers() if workers else nullcontext():
+        import django
+        from django.db import OperationalError, connections
+
+        os.environ["DJANGO_SETTINGS_MODULE"] = "stylosite.settings"
+        django.setup()
+        import_module("stylosite.celery")
+        try:
+            if migrate:
+                _migrate()
+            yield
+        except OperationalError as error:
+            raise Refusal(f"The database cannot be used: {str(error).strip().splitlines()[0]}") from error
+        finally:
+            connections.close_all()
+
+
+def _migrate() -> None:
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s::int, %s::int)", MIGRATION_LOCK)
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+        cursor.execute("SELECT pg_advisory_unlock(%s::int, %s::int)", MIGRATION_LOCK)

@@ -1,0 +1,29 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error, connection
+from django.http import HttpRequest, JsonResponse
+from django.urls import include, path
+
+# One sign-in page, so that the admin's is throttled too.
+admin.site.login = login_not_required(secure_admin_login(admin.site.login))  # type: ignore[method-assign]
+
+
+@login_not_required
+def health(request: HttpRequest) -> JsonResponse:
+    try:
+        connection.ensure_connection()
+        working = connection.is_usable()
+    except Error:
+        working = False
+    return JsonResponse({"database": working}, status=200 if working else 503)
+
+
+urlpatterns = [
+    path("", include("projects.urls")),
+    path("", include("corpora.urls")),
+    path("", include("analysis.urls")),
+    path("accounts/", include("allauth.urls")),
+    path("admin/", admin.site.urls),
+    path("health", health, name="health"),
+]
