@@ -1,0 +1,51 @@
+import os
+import threading
+
+import click
+
+
+@click.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--demo", is_flag=True, help="Load a demo project with a finished attribution.")
+@click.option(
+    "--workers/--no-workers", default=True, help="Run the workers too, or leave them to `stylosite worker`."
+)
+@click.option(
+    "--sign-in-link/--no-sign-in-link",
+    default=None,
+    help="Print a link that signs in the local user. By default, only if the site is for this machine alone.",
+)
+def serve(port: int, host: str, demo: bool, workers: bool, sign_in_link: bool | None) -> None:
+    """Run the site and its workers until Ctrl-C."""
+    from stylosite.commands.session import session
+    from stylosite.embedded import web
+    from stylosite.embedded.programs import until_interrupted
+
+    with (
+        until_interrupted(),
+        web.listen(host, port) as listener,
+        session(workers=workers),
+        web.web_server(listener) as wait_for_answer,
+    ):
+        from django.db import connections
+
+        from projects.accounts import local_user, sign_in_path
+
+        if demo:
+            from stylosite.demo import load_demo
+
+            load_demo(local_user())
+        wait_for_answer()
+        url = f"http://{web.address(listener)}"
+        click.echo(f"Stylosite is running at {url}/")
+        if sign_in_link is None:
+            # Others may read the logs of a team's server, including one behind a proxy on this machine.
+            sign_in_link = web.is_private(listener) and not os.environ.get("ALLOWED_HOSTS")
+        if sign_in_link:
+            click.echo(f"Sign in with this link, which works once: {url}{sign_in_path(local_user())}")
+        click.echo("Press Ctrl-C to stop.")
+        connections.close_all()
+        threading.Event().wait()
