@@ -32,7 +32,7 @@ def worker_program() -> Program:
     """It is stopped by SIGKILL: PostgreSQL holds the state of jobs, so unfinished work is taken up again."""
     return site_program(
         "celery",
-        *("--app=stylosite.celery:app", "--quiet", "worker", "--pool=prefork", "--loglevel=INFO"),
+        *("--app=stylosite.celery:app", "--quiet", "worker", "--pool=prefork", "--loglevel=WARNING"),
         *(f"--concurrency={concurrency()}", "--without-gossip", "--without-mingle", "--without-heartbeat"),
     )
 
