@@ -60,6 +60,7 @@ class RunText(models.Model):
     work = models.CharField(max_length=500)
     language = models.CharField(max_length=12)
     fields = models.JSONField(default=dict, blank=True)
+    own = models.BooleanField(help_text="Whether the text's corpus belonged to the run's project.")
 
     class Meta:
         ordering = ["position"]
@@ -67,6 +68,10 @@ class RunText(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def can_read(self, user: User) -> bool:
+        """Full text follows the corpus's sharing as it is now, not as it was when the run was made."""
+        return self.own or (self.version.corpus is not None and self.version.corpus.can_read(user))
 
 
 class FeatureVector(models.Model):

@@ -36,7 +36,7 @@ def submit(
 ) -> Run:
     """Queue a run on texts that the caller has reached through the project, or refuse with the reason."""
     experiment = specs.parse(kind, options)
-    snapshots = [_snapshot(position, text) for position, text in enumerate(texts)]
+    snapshots = [_snapshot(project, position, text) for position, text in enumerate(texts)]
     if not snapshots:
         raise Refusal("There are no texts to work on: upload some first.")
     if len(snapshots) > MOST_TEXTS:
@@ -66,7 +66,7 @@ def submit(
     return run
 
 
-def _snapshot(position: int, text: Text) -> RunText:
+def _snapshot(project: Project, position: int, text: Text) -> RunText:
     return RunText(
         position=position,
         version_id=text.version_id,
@@ -76,6 +76,7 @@ def _snapshot(position: int, text: Text) -> RunText:
         work=text.work.title,
         language=text.language,
         fields=text.fields,
+        own=text.corpus.project_id == project.pk,
     )
 
 

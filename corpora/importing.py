@@ -129,7 +129,7 @@ def _draft(batch: Batch, upload: Upload, sheet: Sheet | None) -> _Draft:
     description = describe(upload.name, reading.header, sheet)
     language = batch.language or description.language or detect_language(reading.text)
     version, layers = new_version(reading.text, language, reading.tokens)
-    version.upload, version.header = upload, dict(reading.header)
+    version.corpus, version.upload, version.header = batch.corpus, upload, dict(reading.header)
     version.cuts = [asdict(cut) for cut in reading.cuts]
     return _Draft(upload, version, layers, description, language)
 

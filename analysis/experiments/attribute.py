@@ -44,7 +44,7 @@ class Attribute(MethodExperiment):
             document: pitfalls.tempered(document, answer)
             for document, answer in zip(study.questioned, estimator.answers(questioned), strict=True)
         }
-        validation = self._validate(study, known, questioned)
+        validation = self._validate(study, estimator, known, questioned)
         study.progress(0.9, "Gathering the evidence")
         sections = [
             Section(title="Candidates", blocks=self._candidates(answers)),
@@ -64,9 +64,13 @@ class Attribute(MethodExperiment):
             },
         )
 
-    def _validate(self, study: Study, known: Samples, questioned: Samples) -> Validation | None:
+    def _validate(
+        self, study: Study, estimator: Attributor, known: Samples, questioned: Samples
+    ) -> Validation | None:
         """Accuracy on whole novels says little about a page, so test at the questioned texts' length."""
         length = max(round(median(sample.word_count for sample in questioned)), 1)
+        if own_test := estimator.held_out(length):
+            return Validation("work-held-out", estimator.classes_.tolist(), *own_test)
         shorter = 2 * length <= median(sample.word_count for sample in known)
         try:
             return validate(

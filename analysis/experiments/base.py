@@ -93,5 +93,5 @@ class MethodExperiment(Experiment):
     def heading(self) -> str:
         return f"{self.question} ({self.method.title})"
 
-    def needs_tags(self, documents: Sequence[Document]) -> bool:
-        return self.method.needs_tags(documents)
+    def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
+        return self.method.to_tag(documents)

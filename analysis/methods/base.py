@@ -62,6 +62,10 @@ class Attributor(BaseEstimator):
         means = [scores[samples.texts == text].mean(axis=0) for text in np.unique(samples.texts)]
         return [Answer(dict(zip(self.classes_.tolist(), mean.tolist(), strict=True))) for mean in means]
 
+    def held_out(self, words: int) -> tuple[Samples, NDArray[np.str_]] | None:
+        """If the method tests itself: passages of about this length from works it held out, and its answers."""
+        return None
+
     def explain(self, questioned: Samples) -> list[Section]:
         """The method's own evidence, for the result page."""
         return []
@@ -82,6 +86,9 @@ class Method(Options):
 
     def needs_tags(self, documents: Sequence[Document]) -> bool:
         return False
+
+    def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
+        return documents if self.needs_tags(documents) else []
 
     def cut(self, documents: Sequence[Document]) -> Samples:
         """The samples that the estimator is given."""

@@ -1,5 +1,6 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 
 from analysis.forms import JobForm
 from analysis.registry import EXPERIMENTS
@@ -40,3 +41,6 @@ def new_run(request: Request, pk: int, kind: str) -> HttpResponse:
     return render(
         request, "analysis/job_form.html", {"project": project, "form": form, "experiment": EXPERIMENTS[kind]}
     )
+
+
+urlpatterns = [path("ask/", questions, name="questions"), path("ask/<slug:kind>/", new_run, name="new-run")]

@@ -1,8 +1,10 @@
 """Who wrote what: corpora, authors, works and texts."""
 
+from collections.abc import Iterable
 from typing import Self
 
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
 from projects.models import Project, User
@@ -10,19 +12,57 @@ from projects.models import Project, User
 
 class CorpusQuerySet(models.QuerySet["Corpus"]):
     def for_project(self, project: Project) -> Self:
-        return self.filter(project=project)
+        """Its own, and those shared with it."""
+        return self.filter(Q(project=project) | _shared_with([project]))
 
     def for_user(self, user: User) -> Self:
-        return self.filter(project__in=Project.objects.for_user(user))
+        return self.filter(_held_by(user) | _shared_with(Project.objects.for_user(user)))
+
+    def readable_by(self, user: User) -> Self:
+        """Those whose full text the user may see. The rest give only results and short snippets."""
+        return self.filter(
+            _held_by(user) | _shared_with(Project.objects.for_user(user)) & Q(analyse_only=False)
+        )
 
     def editable_by(self, user: User) -> Self:
-        return self.filter(project__in=Project.objects.editable_by(user))
+        return self.filter(Q(project__in=Project.objects.editable_by(user)) | _curated_by(user))
+
+    def curated_by(self, user: User) -> Self:
+        return self.filter(_curated_by(user))
+
+
+def _shared_with(projects: Iterable[Project]) -> Q:
+    shares = Corpus.shared_with.through.objects.filter(project__in=projects)
+    return Q(site_wide=True) | Q(pk__in=shares.values("corpus"))
+
+
+def _held_by(user: User) -> Q:
+    return Q(project__in=Project.objects.for_user(user)) | _curated_by(user)
+
+
+def _curated_by(user: User) -> Q:
+    if user.is_superuser:
+        return Q(pk__isnull=False)
+    return Q(pk__in=user.curated_corpora.values("pk") if user.is_staff else [])
 
 
 class Corpus(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="corpora")
+    project = models.ForeignKey(
+        Project,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="corpora",
+        help_text="The project that owns it. Empty for a corpus that only its curators keep.",
+    )
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True, max_length=5000)
+    curators = models.ManyToManyField(User, blank=True, related_name="curated_corpora")
+    shared_with = models.ManyToManyField(Project, blank=True, related_name="shared_corpora")
+    site_wide = models.BooleanField("shared with the whole site", default=False)
+    analyse_only = models.BooleanField(
+        default=False, help_text="Those it is shared with get results and short snippets, but no full text."
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     objects = CorpusQuerySet.as_manager()
@@ -39,6 +79,9 @@ class Corpus(models.Model):
 
     def can_edit(self, user: User) -> bool:
         return Corpus.objects.editable_by(user).filter(pk=self.pk).exists()
+
+    def can_read(self, user: User) -> bool:
+        return Corpus.objects.readable_by(user).filter(pk=self.pk).exists()
 
 
 class Author(models.Model):

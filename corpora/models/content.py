@@ -9,6 +9,8 @@ from projects.models import Job
 class Version(models.Model):
     """A cleaned text. An edit makes a new version, so a finished run keeps the one that it read."""
 
+    # Empty once the corpus is deleted, while runs still hold the version.
+    corpus = models.ForeignKey("corpora.Corpus", models.SET_NULL, null=True, related_name="versions")
     upload = models.ForeignKey("corpora.Upload", models.SET_NULL, null=True, related_name="versions")
     content = models.TextField()
     digest = models.CharField(max_length=64, db_index=True, help_text="SHA-256 of the content.")
