@@ -59,7 +59,7 @@ class Nearest(Attributor):
         chart = text_map.of_distances(
             [samples[row] for row in rows], self.distances(vectors[rows], vectors[rows])
         )
-        return [Section(title="How the texts lie", blocks=[chart])]
+        return [Section(title="A map of the texts", blocks=[chart])]
 
     @property
     def uses_profiles(self) -> bool:

@@ -42,7 +42,7 @@ class PcaAttributor(Nearest):
         return cdist(these, those)
 
     def explain(self, questioned: Samples) -> list[Section]:
-        return [Section(title="How the texts lie", blocks=[self.chart(self.known_, questioned)])]
+        return [Section(title="A map of the texts", blocks=[self.chart(self.known_, questioned)])]
 
     def chart(self, *groups: Samples) -> Chart:
         samples = [sample for group in groups for sample in group]
