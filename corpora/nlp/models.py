@@ -1,9 +1,10 @@
 """Which spaCy model tags which language, and where that model lies on disk."""
 
-import asyncio
 import fcntl
 import os
 import shutil
+import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -11,8 +12,7 @@ import platformdirs
 
 from projects.errors import Refusal
 
-CHANNEL = "conda-forge"
-SPACY_SERIES = "3.8.*"
+SPACY_SERIES = "3.8"
 BUILT_IN = {"en": "en_core_web_sm", "fr": "fr_core_news_md", "de": "de_core_news_sm"}
 SHA256 = {
     "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
@@ -61,46 +61,39 @@ def _installed(model: str) -> Path | None:
 
 
 def _cached(model: str) -> Path:
-    cache = Path(os.environ.get("STYLOSITE_CACHE") or platformdirs.user_cache_dir("stylosite")) / "models"
-    package = cache / f"{model}-{SPACY_SERIES.removesuffix('.*')}"
-    if package.is_dir():
-        return package
-    partial = cache / f"{model}.partial"
+    cache = Path(os.environ.get("STYLOSITE_CACHE") or platformdirs.user_cache_dir("stylosite")).expanduser()
+    package = cache / "models" / f"{model}-{SPACY_SERIES}"
     try:
-        cache.mkdir(parents=True, exist_ok=True)
-        with (cache / f"{model}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not package.is_dir():
-                shutil.rmtree(partial, ignore_errors=True)
-                asyncio.run(_download(model, partial))
-                # The one rename means that an interrupted download is never taken for a model.
-                (partial / "package" / "site-packages" / model).rename(package)
-                shutil.rmtree(partial)
-    except Refusal:
-        raise
-    except Exception as error:  # rattler's errors have no common base class
+        if not package.is_dir():
+            package.parent.mkdir(parents=True, exist_ok=True)
+            with package.with_name(f"{model}.lock").open("w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if not package.is_dir():
+                    _download(model, package, lock.fileno())
+    except OSError as error:
         raise Refusal(
-            f"The spaCy model {model} could not be fetched from {CHANNEL} into {cache} "
-            f"({' '.join(str(error).split())}): check the network and the disk and try again, "
-            "or name a folder that holds the model in STYLOSITE_MODELS."
+            f"The spaCy model {model} cannot be kept in {package.parent} ({error.strerror}): "
+            "set STYLOSITE_CACHE to another folder."
         ) from error
     return package
 
 
-async def _download(model: str, folder: Path) -> None:
-    from rattler import Client, Gateway
-    from rattler.package_streaming import download_and_extract
-
-    client = Client.default_client()
-    pin = f"[sha256={SHA256[model]}]" if model in SHA256 else ""
-    found = await Gateway(cache_dir=folder / "index", client=client).query(
-        [CHANNEL], ["noarch"], [f"spacy-model-{model} {SPACY_SERIES}{pin}"], recursive=False
+def _download(model: str, package: Path, lock: int) -> None:
+    partial = package.with_name(f"{model}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    spec = f"spacy-model-{model} {SPACY_SERIES}.*" + (f"[sha256={SHA256[model]}]" if model in SHA256 else "")
+    # The child shares the lock, so it keeps others out of `partial` even if it outlives this process.
+    child = subprocess.run(
+        [sys.executable, "-P", Path(__file__).with_name("download.py"), spec, partial],
+        capture_output=True,
+        text=True,
+        pass_fds=[lock],
     )
-    records = [record for part in found for record in part]
-    if not records:
+    if child.returncode:
         raise Refusal(
-            f"{CHANNEL} has no spaCy model {model} for spaCy {SPACY_SERIES}: check the name in "
-            "STYLOSITE_MODELS, or install the model and name its folder there."
+            f"The spaCy model {model} could not be fetched from conda-forge ({' '.join(child.stderr.split())}): "
+            "check the name and the connection, or name a folder that holds the model in STYLOSITE_MODELS."
         )
-    newest = max(records, key=lambda record: (record.version, record.build_number))
-    await download_and_extract(client, newest.url, folder / "package", newest.sha256)
+    # One rename, so that an interrupted download is never taken for a model.
+    (partial / "package" / "site-packages" / model).rename(package)
+    shutil.rmtree(partial)

@@ -19,7 +19,7 @@ def load_pipeline(language: str) -> Language:
         components = load_config(folder / "config.cfg")["components"]
         unused = [name for name, part in components.items() if part.get("factory") in UNUSED_FACTORIES]
         nlp = spacy.load(folder, exclude=unused)
-    except (ImportError, OSError, ValueError) as error:
+    except (ImportError, KeyError, OSError, ValueError) as error:
         raise Refusal(
             f"The spaCy model in {folder} could not be loaded ({' '.join(str(error).split())}): "
             "install what it needs, or name another model in STYLOSITE_MODELS."

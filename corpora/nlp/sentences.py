@@ -52,7 +52,14 @@ def _closing_quotes(forms: list[str], quotes: list[int], gaps: list[int]) -> set
     for quote in quotes:
         double = forms[quote] in _DOUBLE_QUOTES
         before, after = gaps[quote], gaps[quote + 1]
-        closes = is_open[double] if before == after else before < after
+        if before != after:
+            closes = before < after
+        elif forms[quote] in "«»":
+            closes = forms[quote] == "»"  # only French sets them between spaces
+        elif forms[quote - 1] == ":" or forms[quote + 1 : quote + 2] in ([","], ["."]):
+            closes = forms[quote - 1] != ":"
+        else:
+            closes = is_open[double]
         is_open[double] = not closes
         if closes:
             closers.add(quote)

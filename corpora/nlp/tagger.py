@@ -15,12 +15,12 @@ from corpora.nlp.tokens import Column, Tokens, no_ints
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Token
+    from spacy.tokens import Doc
 
 PIECE_CHARACTERS = 120_000  # about 20,000 words
-MAX_NEW_STRINGS = (
-    200_000  # spaCy forgets no word that it has seen, so a pipeline is loaded afresh after these
-)
+# These two bound a worker's memory. spaCy forgets no word, so a pipeline that has met too many is replaced.
+MOST_PIPELINES = 2
+MOST_WORD_TYPES = 120_000
 
 _CUTS = (
     BLANK_LINE,
@@ -29,6 +29,7 @@ _CUTS = (
     regex.compile(r"\s"),
 )
 _COLUMNS = ("form", "lemma", "tag", "pos")
+_loaded: dict[str, "Language"] = {}  # the longest unused comes first
 
 
 def pieces(text: str) -> list[tuple[int, int]]:
@@ -61,41 +62,41 @@ def _tag_piece(text: str, language: str) -> Tokens:
     if not len(tokenised.types):
         return Tokens(no_ints(), no_ints(), {name: Column.of([]) for name in _COLUMNS})
     examples, chosen = annotate(nlp, tokenised)
-    own_tags = nlp.has_pipe("tagger")
-    rows = [
-        (token.text, token.lemma_ or token.text, token.tag_ if own_tags else _fine_tag(token), token.pos_)
-        for token in examples
-    ]
     columns = {
         name: Column(column.strings, column.ids[chosen])
-        for name, column in zip(_COLUMNS, map(Column.of, zip(*rows, strict=True)), strict=True)
+        for name, column in _columns(examples, own_tags=nlp.has_pipe("tagger")).items()
     }
     tokens = Tokens(tokenised.starts.astype(np.int32), tokenised.ends.astype(np.int32), columns)
     return replace(tokens, sentences=sentence_starts(text, tokens))
 
 
 def pipeline(language: str) -> "Language":
-    nlp, strings_at_first = _loaded(language)
-    if len(nlp.vocab.strings) - strings_at_first > MAX_NEW_STRINGS:
-        del nlp
-        _loaded.cache_clear()
-        gc.collect()
-        nlp, _ = _loaded(language)
-    return nlp
-
-
-@lru_cache(maxsize=3)
-def _loaded(language: str) -> tuple["Language", int]:
     from corpora.nlp.pipeline import load_pipeline
 
-    nlp = load_pipeline(language)
-    return nlp, len(nlp.vocab.strings)
+    if language in _loaded and len(_loaded[language].vocab) <= MOST_WORD_TYPES:
+        _loaded[language] = _loaded.pop(language)
+    else:
+        _loaded.pop(language, None)
+        if len(_loaded) == MOST_PIPELINES:
+            del _loaded[next(iter(_loaded))]
+        gc.collect()  # a pipeline is full of cycles
+        _loaded[language] = load_pipeline(language)
+    return _loaded[language]
 
 
-def _fine_tag(token: "Token") -> str:
-    if token.tag_ not in ("", token.pos_):
-        return token.tag_
-    return _with_features(token.pos_, str(token.morph))
+def _columns(doc: "Doc", *, own_tags: bool) -> dict[str, Column]:
+    strings = doc.vocab.strings
+    forms, lemmas, tags, universal, morphology = (
+        [strings[key] for key in keys]
+        for keys in doc.to_array(["ORTH", "LEMMA", "TAG", "POS", "MORPH"]).T.tolist()
+    )
+    lemmas = [lemma or form for lemma, form in zip(lemmas, forms, strict=True)]
+    if not own_tags:
+        tags = [
+            _with_features(pos, features) if tag in ("", pos) else tag
+            for tag, pos, features in zip(tags, universal, morphology, strict=True)
+        ]
+    return dict(zip(_COLUMNS, map(Column.of, (forms, lemmas, tags, universal)), strict=True))
 
 
 @lru_cache(maxsize=4096)
