@@ -21,8 +21,7 @@ def is_zip(data: bytes) -> bool:
 
 class Archive:
     def __init__(self, data: bytes) -> None:
-        # Counted before the directory is parsed, which takes far more memory than it fills in the file.
-        if data.count(b"PK\x01\x02") > limits.ARCHIVE_MEMBERS:
+        if _member_count(data) > limits.ARCHIVE_MEMBERS:
             raise Refusal(f"The archive has more than {limits.ARCHIVE_MEMBERS:,} files. Split it into parts.")
         with _refusing_damage():
             self._zip = zipfile.ZipFile(io.BytesIO(data))
@@ -53,6 +52,14 @@ class Archive:
         limits.check_size(info.file_size, limit)
         with _refusing_damage(), self._zip.open(info) as member:
             return member.read(info.file_size + 1)
+
+
+def _member_count(data: bytes) -> int:
+    """Counted before the directory is parsed, which takes far more memory than it fills in the file."""
+    end = data.rfind(b"PK\x05\x06")
+    zip64_end = data.rfind(b"PK\x06\x06", max(end - 200, 0))
+    size = data[zip64_end + 40 : zip64_end + 48] if zip64_end >= 0 else data[end + 12 : end + 16]
+    return data.count(b"PK\x01\x02", max(end - 200 - int.from_bytes(size, "little"), 0))
 
 
 @contextmanager

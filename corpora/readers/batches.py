@@ -12,7 +12,9 @@ from projects.errors import Refusal
 
 _SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _DOCUMENT_SUFFIXES = (".docx", ".odt", ".epub", ".xlsx", ".pages")
-_LITTER = frozenset(("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"))
+_LITTER = frozenset(
+    ("__macosx", "readme.md", "readme.txt", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
+)
 
 
 @dataclass(frozen=True)

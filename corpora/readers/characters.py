@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from projects.errors import Refusal
+
 # A non-character that parts the pieces of a marked-up text while the whole is being normalised.
 SEAM = "\ufdd0"
 
@@ -20,6 +22,7 @@ _REPLACEMENTS = {
     "\u2029": "\n\n",
 }
 _PLAIN_BYTES = bytes([9, 10, *range(32, 127)])
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _BROKEN_AT_SOFT_HYPHEN = re.compile("\xad\n(?=\\w)")
 
 
@@ -34,13 +37,20 @@ def normalise_characters(text: str) -> str:
     for character, replacement in _REPLACEMENTS.items():
         if character in rare:
             text = text.replace(character, replacement)
-    return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "", text) if _has_surrogate(rare) else text)
+    if _SURROGATE.search(rare):
+        text = _SURROGATE.sub("", text)
+    return text if unicodedata.is_normalized("NFC", text) else _composed(text)
 
 
-def _has_surrogate(text: str) -> bool:
-    return re.search("[\ud800-\udfff]", text) is not None
+def _composed(text: str) -> str:
+    import regex
+
+    # Sorting a run of marks takes quadratic time.
+    if regex.search(r"(?<!\p{M})\p{M}{100}", text):
+        raise Refusal("The text is damaged: one letter carries a hundred accents or more.")
+    return unicodedata.normalize("NFC", text)
 
 
 def fold(text: str) -> str:
-    """A key under which spellings that differ only in case, accents, spaces or punctuation are equal."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+    """A key for a name or label, the same whatever its case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:1000].casefold())))

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from corpora.readers.gutenberg import gutenberg_cuts
-from corpora.readers.headings import LONGEST_HEADING, heading_title, is_prose, is_title
+from corpora.readers.gutenberg import gutenberg_cuts, notices_between_books
+from corpora.readers.headings import heading_title, is_prose, is_title
 from corpora.readers.matter import Paragraph, back_matter, contents_lists, cut_of, front_matter
 from corpora.readers.reading import Cut, disjoint
 from corpora.readers.stated import stated_lines
@@ -29,8 +29,9 @@ _ORNAMENT = re.compile(r"[*—=_~#•·⁂][\s*—=_~#•·⁂]*")
 def find_cuts(source: str, marked: Iterable[Cut] = (), *, is_book: bool = False) -> tuple[Cut, ...]:
     """`marked` are the cuts that the file's own markup calls for."""
     header, footer = gutenberg_cuts(source)
-    cuts = [cut for cut in (header, footer, stated_lines(source)) if cut]
-    paragraphs = _paragraphs(source, header.end if header else 0, footer.start if footer else len(source))
+    start, end = header.end if header else 0, footer.start if footer else len(source)
+    paragraphs = _paragraphs(source, start, end)
+    cuts = [*filter(None, (header, footer, stated_lines(source))), *notices_between_books(source, start, end)]
     cuts += [
         Cut(*found.span(), reason) for reason, pattern in _PATTERNS for found in pattern.finditer(source)
     ]
@@ -70,10 +71,14 @@ def _outside(paragraphs: list[Paragraph], cuts: list[Cut]) -> list[Paragraph]:
 
 def _chapter_headings(paragraphs: list[Paragraph]) -> Iterator[Cut]:
     untitled = []
+    counts_in_roman = False
     for at, paragraph in enumerate(paragraphs):
         line, _, rest = paragraph.text.partition("\n")
-        if len(line) > LONGEST_HEADING or (title := heading_title(line)) is None:
+        if (title := heading_title(line)) is None or (rest[:1].islower() and len(line) < 4):
             continue
+        if not line.strip("X") and not counts_in_roman:
+            continue  # kisses under a message
+        counts_in_roman |= line.strip("X.").isupper()
         if rest and (title or not is_title(rest)) and not rest.isupper():
             second = rest.partition("\n")[0]
             lines = f"{line}\n{second}" if second.isupper() else line
@@ -99,5 +104,11 @@ def _titles_in_capitals(paragraphs: list[Paragraph]) -> Iterator[Cut]:
     for at in capitals:
         text, below = paragraphs[at].text, paragraphs[at + 1].text
         announced = at > 0 and paragraphs[at - 1].text[-1] in ",:—"
-        if len(text) < 80 and text[0].isalpha() and text[-1].isalpha() and not announced and is_prose(below):
+        if (
+            3 < len(text) < 80
+            and text[0].isalpha()
+            and text[-1].isalpha()
+            and not announced
+            and is_prose(below)
+        ):
             yield cut_of([paragraphs[at]], HEADING)

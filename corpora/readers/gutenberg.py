@@ -1,6 +1,7 @@
 """Project Gutenberg's headers and footers, from the 1990s to today."""
 
 import re
+from collections.abc import Iterator
 
 from corpora.readers.reading import Cut
 
@@ -11,7 +12,9 @@ _HEADER_END = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _FOOTER_START = re.compile(
-    rf"^(?:\*+ ?)?(?:(?:the )?end of {_NAME}(?: e-?(?:book|text)|(?<='s) )"
+    rf"\*\*\* ?end of {_NAME}"
+    rf"|^(?:\*+ ?)?(?:end of {_NAME}(?: e-?(?:book|text)|(?<='s) (?-i:[^a-z])).{{0,300}}$"
+    rf"|the end of {_NAME} e-?text of (?-i:[^a-z]).{{0,200}}$"
     r"|ende (?:dieses|diese|des) (?:proje[ck]t gutenberg|etextes)|fin d[eu] (?:ce )?projec?t gutenberg"
     r"|start: full license)",
     re.IGNORECASE | re.MULTILINE,
@@ -31,16 +34,31 @@ def gutenberg_cuts(source: str) -> tuple[Cut | None, Cut | None]:
     head = source[:_LONGEST_HEADER]
     header = footer = None
     tail = max(len(source) - _LONGEST_FOOTER, 0)
+    tail = max(tail, source.rfind("*** START OF TH", tail))
     opening = _OPENING.match(head)
     if "gutenberg" in source[tail:].lower():
         found = _FOOTER_START.search(source, max(tail, opening.end() if opening else 0))
         footer = found and Cut(found.start(), len(source), "Project Gutenberg footer")
     if "gutenberg" in head.lower():
         # Some files carry the small print after the text, where it ends no header.
-        ends = [end.end() for end in _HEADER_END.finditer(head, 0, footer.start if footer else len(head))]
+        closing = _FOOTER_START.search(head, opening.end() if opening else 0)
+        ends = [end.end() for end in _HEADER_END.finditer(head, 0, closing.start() if closing else len(head))]
         if ends:
             header = Cut(0, len(head[: ends[-1]].rstrip()), "Project Gutenberg header")
     return header, footer
+
+
+def notices_between_books(source: str, start: int, end: int) -> Iterator[Cut]:
+    """Where several books were pasted into one file: each footer, with the next header."""
+    while (marker := source.find("PROJECT GUTENBERG EBOOK", start, end)) >= 0:
+        start = marker + 1
+        footer = _FOOTER_START.search(source, max(marker - 400, 0), marker + 100)
+        header = footer and _HEADER_END.search(source, marker, marker + _LONGEST_FOOTER)
+        if footer and header:
+            start = header.end()
+            yield Cut(footer.start(), start, "Project Gutenberg footer and header")
+        elif footer:
+            start += _LONGEST_HEADER
 
 
 def gutenberg_fields(text: str) -> dict[str, str]:

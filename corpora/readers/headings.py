@@ -1,6 +1,7 @@
 """Recognises the headings of books. The words are English, French and German, with a few neighbours'."""
 
 import re
+from functools import lru_cache
 
 _CHAPTER = (
     r"chapter|chap\.|chapitre|[kc]apitel|cap[ií]tulo|capitolo|hoofdstuk|rozdział|глава|κεφάλαιο|stave|canto"
@@ -41,15 +42,18 @@ _PREFACE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _PROLOGUE = re.compile(r"(?:prolog(?:ue)?|[eé]pilog(?:ue)?)\.?", re.IGNORECASE)
+_OPENING_WORD = re.compile(rf"[#—第]|(?:{_DIVISION}|{_NUMBER}|the|{_PROLOGUE.pattern})(?!\w)", re.IGNORECASE)
 LONGEST_HEADING = 200
 
 
 def heading_title(line: str) -> str | None:
     """The title in a chapter heading ("" if it has only a number), or None for any other line."""
+    if len(line) > LONGEST_HEADING or line[:1].islower() or not _may_open_heading(line.partition(" ")[0]):
+        return None
     if _NUMERAL.fullmatch(line) or _PROLOGUE.fullmatch(line):
         return ""
-    if line[:1].islower() or len(line) > LONGEST_HEADING:
-        return None
+    if line.startswith(("# ", "## ", "### ")):
+        return line.lstrip("# ")
     if match := _NUMBERED.fullmatch(line):
         title = match["title"]
         labelled = match["mark"] and (len(title) < 60 or re.match(_CHAPTER, line, re.IGNORECASE))
@@ -58,10 +62,15 @@ def heading_title(line: str) -> str | None:
     return match["title"] if match and is_title(match["title"]) and not is_prose(line) else None
 
 
+@lru_cache(maxsize=4096)
+def _may_open_heading(word: str) -> bool:
+    return bool(_OPENING_WORD.match(word))
+
+
 def is_title(text: str) -> bool:
     """Short, and either in capitals or without the punctuation that ends a sentence or leads into one."""
     if text.isupper():
-        return len(text) <= LONGEST_HEADING and text[-1] != ","
+        return len(text) <= LONGEST_HEADING and text[-1] not in ",:—"
     return len(text) <= 80 and text[-1].isalnum() and text[0] not in '"—' and "\n" not in text
 
 

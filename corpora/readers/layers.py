@@ -27,6 +27,7 @@ class LayerBuilder:
         self.length = 0
         self._pieces: list[str] = []
         self._gap = ""
+        self._in_speech = False
         self._spans: list[int] = []
         self._values: list[str] = []
         self._sentences = {0}
@@ -42,11 +43,14 @@ class LayerBuilder:
 
     def write(self, surface: str) -> tuple[int, int]:
         surface = self._spelling(surface)
-        gap = "" if not self.length or (self._gap == " " and surface in CLOSING_MARKS) else self._gap
+        is_quote = surface == '"'
+        self._in_speech = (self._in_speech and self._gap != "\n\n") != is_quote
+        closes = surface in CLOSING_MARKS or (is_quote and not self._in_speech)
+        gap = "" if not self.length or (closes and self._gap == " ") else self._gap
         self._pieces += (gap, surface)
         start = self.length + len(gap)
         self.length = start + len(surface)
-        self._gap = "" if surface.lower() in _LEANING else " "
+        self._gap = "" if surface.lower() in _LEANING or (is_quote and self._in_speech) else " "
         limits.check_length(self.length, len(self._pieces) // 2)
         return start, self.length
 
@@ -55,6 +59,8 @@ class LayerBuilder:
     ) -> None:
         """`span` is given for the words of a contraction, which share one written form."""
         if form := self._spelling(form):
+            if form == "'" and pos == "PUNCT":
+                form = lemma = '"'
             self._spans += span or self.write(form)
             self._values += (form, self._spelling(lemma), tag or pos, pos or tag)
 

@@ -15,7 +15,7 @@ _CONTENTS = re.compile(
 _ENTRY = re.compile(r"(?:[IVXLC]+|\d+)(?:\.| —) |.{0,200}[ …]\d{1,4}$", re.MULTILINE)
 _CREDIT = re.compile(
     r"\W?(?:(?:this )?e-?(?:text|book) (?:was )?)?(?:produced|prepared|transcribed|scanned|digitized) (?:by|from)"
-    r"|.{0,200}(?:\be-?text\b|proofread|project gutenberg|pgdp\.net|all rights reserved|copyright\b|©)",
+    r"|.*(?:\be-?text\b|proofread|gutenberg (?:edition|also)|pgdp\.net|all rights reserved|copyright\W+(?:\d|by)|©)",
     re.IGNORECASE | re.DOTALL,
 )
 _THE_END = re.compile(r"(?:the end|finis|fin|ende)\.?", re.IGNORECASE)
@@ -27,6 +27,8 @@ _END_NOTES = re.compile(
 _COLOPHON = re.compile(r"\b(?:printed by|printers|imprimerie|achevé d'imprimer|gedruckt|druck von)\b", re.I)
 _LONGEST_TITLE_PAGE = 3000
 _LONGEST_EPIGRAPH = 300
+_LONGEST_CONTENTS = 30_000
+_SHORTEST_BOOK = 100_000
 
 
 class Paragraph(NamedTuple):
@@ -57,7 +59,8 @@ def contents_lists(paragraphs: list[Paragraph]) -> Iterator[Cut]:
         # The last headings before the prose belong to it.
         last_few = range(max(stop - 3, first + 1), stop) if stop < len(paragraphs) else ()
         end = next((at for at in last_few if _opens_section(paragraphs[at].text)), stop)
-        if sum(paragraph.text.count("\n") + 1 for paragraph in paragraphs[first:end]) >= 3:
+        lines = sum(paragraph.text.count("\n") + 1 for paragraph in paragraphs[first:end])
+        if lines >= 3 and paragraphs[end - 1].end - heading.start < _LONGEST_CONTENTS:
             yield cut_of(paragraphs[first:end], "Contents")
 
 
@@ -87,6 +90,8 @@ def front_matter(paragraphs: list[Paragraph], *, is_book: bool) -> Iterator[Cut]
     at = 0
     while at < len(front):
         if is_preface(front[at].text):
+            if not is_book and paragraphs[-1].end < _SHORTEST_BOOK:
+                return  # the introduction of an essay or a report is part of it
             stop = _preface_end(front, at, before_chapter=opening is not None)
             if stop == len(front) and opening is None:
                 return

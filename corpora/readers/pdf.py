@@ -26,7 +26,7 @@ _DAMAGED = "The PDF is damaged, or needs too much memory to read. Save it again,
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?i:page|seite|p\.) ?)?(?:\d{1,4}(?: ?(?:/|of|sur|von) ?\d+)?|[ivx]{1,6})\W*"
 )
-_DROP_CAPITAL = re.compile(r"^(\W?[A-Z])\n(?=[A-Z]+,? [a-z])", re.MULTILINE)
+_DROP_CAPITAL = re.compile(r"^(\W?[A-Z])\n(?=([A-Z]+),? [a-z]|[a-z])", re.MULTILINE)
 _PAGES_OF_A_BOOK = 40
 _NEARBY_PAGES = 4
 
@@ -41,15 +41,16 @@ def read_pdf(data: bytes) -> Reading:
         raise Refusal("The PDF is a scan without text. Run it through text recognition (OCR) first.")
     for edge in (0, -1, 0, -1):
         _strip_margin(pages, edge)
-    text = _DROP_CAPITAL.sub(r"\1", "\n".join(line for page in pages for line in page))
-    lines = (
-        f"\n{line}\n" if heading_title(line) == "" and line[0].isalpha() else line
-        for line in text.split("\n")
-    )
-    source = unify_typography(unwrap("\n".join(lines), dense=True))
+    text = _DROP_CAPITAL.sub(_joined_capital, "\n".join(line for page in pages for line in page))
+    source = unify_typography(unwrap(text, dense=True))
     claims = {name: one_line(value) for name, value in found["properties"].items()}
     cuts = find_cuts(source, is_book=len(pages) >= _PAGES_OF_A_BOOK)
     return Reading(source, cuts, confirmed(claims, source) | own_header(text))
+
+
+def _joined_capital(match: re.Match[str]) -> str:
+    is_word = match[1][-1] in "AIO" and not match[2]
+    return match[1] + " " * is_word
 
 
 def _extract(data: bytes) -> dict:

@@ -54,7 +54,7 @@ def _quotation_marks(text: str, straight: str) -> list[int]:
         elif before in _ENDS_SPEECH or text[at] == "‘":
             marks.extend((opened, at) if opened else (at,))
             opened = doubtful = 0
-        elif opened and not before.isspace() and (not doubtful or text[doubtful - 1] == "s"):
+        elif opened and not before.isspace() and (not doubtful or text[doubtful - 1] == "s" != before):
             doubtful = doubtful if _CLIPPED_END.search(text, max(at - 20, 0), at) else at
     settle()
     return marks

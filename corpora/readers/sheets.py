@@ -124,7 +124,8 @@ def _read_rows(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> list
         is_note = sum(map(bool, cells)) == 1 and stem(row["file"]) == row["file"]
         if row["file"] and not is_note and fold(row["file"]) not in ("file", "filename"):
             result.append(row)
-    return result
+    unused = {column for column in header if not any(row.get(column) for row in result)}
+    return [{column: value for column, value in row.items() if column not in unused} for row in result]
 
 
 def _cell(value: object) -> str:

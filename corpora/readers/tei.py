@@ -5,6 +5,7 @@ import re
 from corpora.readers.cleaning import HEADING
 from corpora.readers.markup import Attributes, one_line
 from corpora.readers.reading import Cut, Reading, disjoint
+from corpora.readers.wrapping import BREAK_HYPHEN
 from corpora.readers.writer import BLOCK, HIDDEN, INLINE, LINE, SPACE, Role, Writer, stated
 
 _ROLES = {
@@ -34,6 +35,7 @@ _OUTSIDE_DIVISIONS = {
     "contents": "Contents",
 }
 _AUTHOR_ASIDES = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])\.?")
+_HYPHEN_AT_BREAK = re.compile(r"[-¬⸗](?<=[^\W\d].)\s*+<lb\b[^<>]*+>\s*+(?=\w)")
 _TOKEN_ELEMENT = re.compile(r"<(?:\w+:)?w[ >]")
 _TOKEN_ELEMENTS = ("w", "pc", "c")
 
@@ -159,7 +161,7 @@ def read_tei(markup: str) -> Reading:
         if tagged.untagged < len(tokens) / 10:
             return Reading(source, disjoint(tagged.cuts), stated(tagged.header), tokens)
     document = _Tei()
-    document.read(markup)
+    document.read(_HYPHEN_AT_BREAK.sub(BREAK_HYPHEN, markup))
     return document.reading()
 
 

@@ -5,6 +5,7 @@ begin with a literal character and look behind from there, which lets `re` skip 
 """
 
 import re
+from itertools import pairwise
 
 from corpora.readers.quotes import unify_single_quotes
 
@@ -32,36 +33,41 @@ _EMPHASIS = _rules(
     ("_", r"_(?<!\w_)(?=[^\s_])([^_]{1,2000}+)_", r"\1"),
     ("_", r"_(?<!__)([^\W_]{1,40}+)_(?![\w@])", r"\1"),
     ("*", r"\*(?<![\w*]\*)(\*?)(?=\w)([^*\n]{1,300}+)(?<! )\*\1(?![\w*])", r"\2"),
-    *[(mark, rf"{mark}(?<!\S{mark})(?=\w)([^{mark}\n]{{1,100}}+)(?<! ){mark}(?!\w)", r"\1") for mark in "=~"],
+    *[
+        (mark, rf"{mark}(?<!\S{mark})(?=\w)([^{mark}\n]{{1,100}}+)(?<! ){mark}(?!\w)", r"\1")
+        for mark in "=~/"
+    ],
 )
 _GUILLEMETS = _rules(
     ("«", r"«(?<![^\s(\[—-]«) ", "«"),
     ("‹", r"‹(?<![^\s(\[—-]‹) ", "‹"),
-    ("»", r" »(?![^\s,.;:!?)\]-])", "»"),
-    ("›", r" ›(?![^\s,.;:!?)\]»-])", "›"),
     ("»", r"»(?<![^\n]») ", "»"),
+    ("<", r">(?<![^\s(»\"-]>)(?=[^\s>])([^<>\n]{1,2000}+)<(?![\w/])", r"›\1‹"),
 )
 _POINTS = _rules(
     (".", r"\.(?: ?\.){2,}+", "…"),
     ("…", r"…[….]++", "…"),
-    ("…", r" …", "…"),
-    ("…", r"…(?=\w)", "… "),
-    *[(mark, rf" \{mark}(?![\w(-]|(?<=[:;])\))", mark) for mark in ";:!?"],
+    ("…", r"…(?=[\w(-])", "… "),
 )
 _HYPHENS_AS_DASHES = _rules(
     ("–", r"–(?<=\d–)(?=\d)", "-"),
     ("-", r"-(?:-++|(?<![^\s,.;:!?\"]-)(?![^\s\",]))", "—"),
 )
+# Marks that some printers set after a space. Smileys, ":30" and German opening quotes keep theirs.
+_SPACED_GUILLEMETS = {mark: re.compile(rf"{mark}(?<= .)(?![^\s,.;:!?…)\]»—-])") for mark in "»›"}
+_SPACED_POINTS = {mark: re.compile(rf"\{mark}(?<= .)(?![\w(-]|(?<=[:;])\))") for mark in ",;:!?…"}
 _DASH_RUN = re.compile(r"—(?: ?[—-])*+ ?")
 _NO_SPACE_AFTER_DASH = re.compile(r"[\n,.;:!?)\]]|\"(?!\w)|$")
 _SPACE_RUN = re.compile("  +")
 
 
 def unify_typography(text: str) -> str:
-    text = _apply(_GUILLEMETS, _apply(_EMPHASIS, single_spaced(text)))
+    text = _apply(_EMPHASIS, _SPACE_RUN.sub(" ", text.replace("\t", " ")))
+    text = _apply(_GUILLEMETS, _close_up(_SPACED_GUILLEMETS, text))
     for mark in _DOUBLE_QUOTES:
         text = text.replace(mark, '"')
     text = _apply(_HYPHENS_AS_DASHES, _apply(_POINTS, text))
+    text = _close_up(_SPACED_POINTS, text)
     for dash in _DASHES:
         text = text.replace(dash, "—")
     text = unify_single_quotes(text.replace("`", "‘").replace("‛", "‘").replace("´", "'").replace("ʼ", "'"))
@@ -77,8 +83,12 @@ def unify_token(form: str) -> str:
     return form
 
 
-def single_spaced(text: str) -> str:
-    return _SPACE_RUN.sub(" ", text.replace("\t", " "))
+def _close_up(marks: dict[str, re.Pattern[str]], text: str) -> str:
+    """Remove the space before each match. A pattern that began with the space would stop at every word."""
+    starts = sorted(
+        hit.start() for mark, pattern in marks.items() if mark in text for hit in pattern.finditer(text)
+    )
+    return "".join(text[start : end - 1] for start, end in pairwise([0, *starts, len(text) + 1]))
 
 
 def _apply(rules: _Rules, text: str) -> str:

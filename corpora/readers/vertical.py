@@ -4,6 +4,7 @@ import io
 import re
 
 from corpora.readers.reading import Reading
+from corpora.readers.wrapping import SPACELESS
 from projects.errors import Refusal
 
 _CONLLU_ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]++){9}\t*$", re.MULTILINE)
@@ -21,14 +22,11 @@ def is_vertical(text: str) -> bool:
     lines = _sample(text)
     forms = [line.partition("\t")[0] for line in lines]
     single = sum(" " not in form and len(form) < 25 for form in forms)
-    # A line of Chinese verse has no spaces either, but it is longer than a word and carries punctuation.
-    attached = sum(len(form) > 2 and form[-1] in ",，。、" for form in forms)
-    return (
-        len(lines) >= 10
-        and single >= 0.93 * len(lines)
-        and attached < 0.2 * len(lines)
-        and ("\t" not in "".join(lines) or _has_columns(lines))
-    )
+    # A line of Chinese has no spaces either, but it is longer than a word.
+    clauses = sum(len(form) > 4 and bool(SPACELESS.match(form)) for form in forms)
+    if len(lines) < 10 or single < 0.93 * len(lines) or clauses > 0.2 * len(lines):
+        return False
+    return _has_columns(lines) or not any("\t" in line for line in lines)
 
 
 def _sample(text: str) -> list[str]:
@@ -80,8 +78,8 @@ def _column_order(rows: list[list[str]]) -> tuple[int, int]:
     return lemma_at, next((at for at in columns if at != lemma_at), -1)
 
 
-def _value(cell: str | None) -> str:
-    return "" if cell is None or cell in _NO_VALUE else cell
+def _value(cell: str) -> str:
+    return "" if cell in _NO_VALUE else cell
 
 
 def read_conllu(text: str) -> Reading:

@@ -4,21 +4,23 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from corpora.readers.headings import LONGEST_HEADING, heading_title
+
 SENTENCE_ENDS = tuple(".!?…\"'”’»«“)。！？")
-# How PDFium reports a hyphen at a line's end. Plain text is brought to the same form.
-BREAK_HYPHEN = "\x02"
+# A non-character that stands for a hyphen at a line's end until it is kept or dropped.
+BREAK_HYPHEN = "\ufdd1"
 
 _BROKEN_WORD = re.compile(rf"{BREAK_HYPHEN}(\w*)")
 _WORD_END = re.compile(r"\w*")
 _AFTER_SUSPENDED_HYPHEN = frozenset(("and", "or", "und", "oder", "bzw", "sowie"))
 _PUNCTUATION = ",.;:!?…\"'“”‘’«»()[]_—"
-_SPACELESS = re.compile("[\u0e00-\u0eff\u3001-\u9fff\uff01-\uff60]")
+SPACELESS = re.compile("[\u0e00-\u0eff\u3001-\u9fff\uff01-\uff60]")
 _WIDEST_WRAP = 160
 
 
 def unwrap(text: str, *, dense: bool = False) -> str:
     """`dense` says that the text does not part its paragraphs by blank lines."""
-    lines = [line.strip() for line in text.split("\n")]
+    lines = list(map(str.strip, text.split("\n")))
     lengths = sorted(filter(None, map(len, lines)))
     if not lengths:
         return ""
@@ -27,8 +29,10 @@ def unwrap(text: str, *, dense: bool = False) -> str:
         lines = [line for above, line in pairwise(["", *lines]) if line or not above]
     wrapped = _is_wrapped(lines, width)
     # Without blank lines to go by, a line that ends a sentence and is not full ends a paragraph.
-    blank_lines = sum(1 for line, below in pairwise(lines) if line and not below)
+    blank_lines = bytes(map(bool, lines)).count(b"\1\0")
     dense |= blank_lines <= 1 + len(lengths) // (25 if wrapped else 4) and (wrapped or width > 80)
+    if dense:
+        lines = _set_off_headings(lines, width)
     full, nearly_full = (width * 0.9, width * 0.6) if wrapped else (float("inf"), float("inf"))
 
     pieces: list[str] = []
@@ -42,14 +46,35 @@ def unwrap(text: str, *, dense: bool = False) -> str:
             or (len(line) + len(below.partition(" ")[0]) >= full and not (dense and _new_turn(line, below)))
         ):
             gap = " "
-            if line[-1] == "-" and line[-2].isalpha() and below[0].isalpha():
+            if line[-1] in "-¬" and line[-2].isalpha() and below[0].isalpha():
                 line, gap = line[:-1], BREAK_HYPHEN
-            elif line[-1] > "\u0dff" and _SPACELESS.match(line[-1]):
+            elif line[-1] > "\u0dff" and SPACELESS.match(line[-1]):
                 gap = ""
         else:
             gap = "\n\n" if dense and line.endswith(SENTENCE_ENDS) else "\n"
         pieces += (line, gap)
     return mend_hyphens("".join(pieces[:-1]))
+
+
+def _set_off_headings(lines: list[str], width: int) -> list[str]:
+    """Make a paragraph of each heading, together with the lines in capitals that continue it."""
+    result = [""]
+    in_heading = False
+    for line, below in pairwise([*lines, ""]):
+        if (
+            in_heading
+            and line.isupper()
+            and line[0].isalpha()
+            and len(result[-2]) + len(line) < LONGEST_HEADING
+        ):
+            result[-2] += f" {line}"
+            continue
+        above = result[-1]
+        stands_apart = (len(above) < width * 0.6 or above.endswith(SENTENCE_ENDS)) and not below[:1].islower()
+        in_heading = stands_apart and heading_title(line) is not None
+        result += ("", line, "") if in_heading else (line,)
+        in_heading = in_heading and not line.isdigit()
+    return result
 
 
 def _new_turn(line: str, below: str) -> bool:
@@ -58,19 +83,19 @@ def _new_turn(line: str, below: str) -> bool:
 
 def _is_wrapped(lines: list[str], width: int) -> bool:
     """Wrapped prose has full lines that break off in mid-sentence; verse begins its lines with capitals."""
-    step = len(lines) // 2000 + 1
+    step = len(lines) // 500 + 1
     pairs = zip(lines[::step], lines[1::step], strict=False)
     broken = [
         not line.endswith(SENTENCE_ENDS) and not below[0].isupper()
         for line, below in pairs
         if below and len(line) >= width * 0.8
     ]
-    narrowest = 15 if _SPACELESS.search("".join(lines[:50])) else 36
+    narrowest = 15 if SPACELESS.search("".join(lines[:50])) else 36
     return narrowest <= width <= _WIDEST_WRAP and sum(broken) > len(broken) * 0.35
 
 
 def _double_spaced(lines: list[str], width: int) -> bool:
-    sample = lines[:2000]
+    sample = lines[:500]
     return (
         not any(map(all, pairwise(sample)))
         and len(sample) > 20

@@ -12,7 +12,7 @@ from corpora.readers.markup import Attributes, Handler
 from corpora.readers.plain import own_header
 from corpora.readers.reading import Cut, Reading
 from corpora.readers.typography import unify_typography
-from corpora.readers.wrapping import unwrap
+from corpora.readers.wrapping import mend_hyphens, unwrap
 
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 
@@ -125,7 +125,7 @@ class Writer(Handler):
             limits.check_length(self._text.tell(), len(self._reasons))
 
     def reading(self, *, is_book: bool = False) -> Reading:
-        raw = self._text.getvalue()
+        raw = mend_hyphens(self._text.getvalue())
         limits.check_length(len(raw), raw.count("\n") // 2)
         # A letter and its accent may have come in separate elements.
         pieces = [normalise_characters(piece) for piece in unify_typography(raw).split(SEAM)]
