@@ -1,12 +1,17 @@
 from functools import cached_property
 from typing import Self
 
+from django.contrib.postgres.fields import ArrayField
+from django.core.signing import Signer
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from analysis.report import Report
-from corpora.models import Annotation, Version
-from projects.models import Job, Project, User
+from corpora.models import Annotation, Text, Version
+from projects.models import Job, Membership, Project, User
+
+PUBLICATION_SALT = "stylosite.publication"
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -20,8 +25,10 @@ class RunQuerySet(models.QuerySet["Run"]):
 class Run(models.Model):
     """A question put to a fixed set of texts. Nothing that determines its numbers ever changes."""
 
+    LONGEST_NAME, LONGEST_TAG, MOST_TAGS = 200, 40, 20
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=LONGEST_NAME)
     kind = models.CharField(max_length=40)
     spec = models.JSONField()
     job = models.OneToOneField(Job, models.RESTRICT, related_name="run")
@@ -31,6 +38,13 @@ class Run(models.Model):
     summary = models.TextField(blank=True)
     # JSON as text: jsonb would reorder the keys and rewrite the numbers.
     result = models.TextField(blank=True)
+    tags = ArrayField(models.CharField(max_length=LONGEST_TAG), default=list, blank=True)
+    pinned = models.BooleanField(default=False)
+    # The link is this value signed, so the database alone does not give it away.
+    publication = models.UUIDField(null=True, blank=True, unique=True, editable=False)
+    purged = models.DateTimeField(
+        null=True, blank=True, help_text="When a text that it read was last purged."
+    )
 
     objects = RunQuerySet.as_manager()
 
@@ -47,6 +61,17 @@ class Run(models.Model):
     def report(self) -> Report:
         return Report.model_validate_json(self.result)
 
+    @property
+    def published_path(self) -> str:
+        if self.publication is None:
+            return ""
+        return reverse("published", args=[Signer(salt=PUBLICATION_SALT, sep=".").sign(self.publication.hex)])
+
+    def can_delete(self, user: User) -> bool:
+        role = self.project.role_of(user)
+        own = self.created_by_id == user.pk and self.publication is None
+        return role == Membership.Role.OWNER or (role == Membership.Role.EDITOR and own)
+
 
 class RunText(models.Model):
     """A text as it stood, and was labelled, when a run was submitted. Reports refer to it by position."""
@@ -61,6 +86,7 @@ class RunText(models.Model):
     language = models.CharField(max_length=12)
     fields = models.JSONField(default=dict, blank=True)
     own = models.BooleanField(help_text="Whether the text's corpus belonged to the run's project.")
+    purged = models.BooleanField(default=False, help_text="If so, its version is an empty shell.")
 
     class Meta:
         ordering = ["position"]
@@ -71,7 +97,50 @@ class RunText(models.Model):
 
     def can_read(self, user: User) -> bool:
         """Full text follows the corpus's sharing as it is now, not as it was when the run was made."""
+        if self.purged:
+            return False
         return self.own or (self.version.corpus is not None and self.version.corpus.can_read(user))
+
+
+class CommentQuerySet(models.QuerySet["Comment"]):
+    def for_user(self, user: User) -> Self:
+        return self.filter(project__in=Project.objects.for_user(user))
+
+
+class Comment(models.Model):
+    """On a run or on a text, within one project."""
+
+    LONGEST = 10_000
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="comments")
+    run = models.ForeignKey(Run, models.CASCADE, null=True, blank=True, related_name="comments")
+    text = models.ForeignKey(Text, models.CASCADE, null=True, blank=True, related_name="comments")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="comments")
+    signed = models.CharField(max_length=150, help_text="The writer's name, which outlasts the account.")
+    body = models.TextField(max_length=LONGEST)
+    created = models.DateTimeField(default=timezone.now)
+
+    objects = CommentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created", "id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(run=None) ^ models.Q(text=None), name="one_subject_a_comment"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Comment by {self.signed}"
+
+    def get_absolute_url(self) -> str:
+        return f"{self.subject.get_absolute_url()}#comment-{self.pk}"
+
+    @property
+    def subject(self) -> Run | Text:
+        subject = self.run or self.text
+        assert subject is not None
+        return subject
 
 
 class FeatureVector(models.Model):

@@ -20,7 +20,9 @@ def require(allowed: bool) -> None:
         raise PermissionDenied
 
 
-def get_project(request: Request, pk: int, *, to_edit: bool = False) -> Project:
+def get_project(request: Request, pk: int, *, to_edit: bool = False, to_manage: bool = False) -> Project:
+    """Editors and owners may edit; only owners may manage."""
     project = get_object_or_404(Project.objects.for_user(request.user), pk=pk)
     require(not to_edit or project.can_edit(request.user))
+    require(not to_manage or project.is_owner(request.user))
     return project

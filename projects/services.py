@@ -1,5 +1,7 @@
 from django.db import transaction
 
+from projects.access import require
+from projects.activity import record
 from projects.models import Membership, Project, User
 
 
@@ -7,7 +9,16 @@ from projects.models import Membership, Project, User
 def create_project(*, owner: User, name: str, question: str = "") -> Project:
     project = Project.objects.create(name=name, question=question)
     Membership.objects.create(project=project, user=owner, role=Membership.Role.OWNER)
+    record(project=project, user=owner, did="started the project")
     return project
+
+
+@transaction.atomic
+def update_project(*, project: Project, user: User, name: str, question: str) -> None:
+    require(project.can_edit(user))
+    project.name, project.question = name, question
+    project.save(update_fields=["name", "question"])
+    record(project=project, user=user, did="edited the project's name or question")
 
 
 @transaction.atomic

@@ -1,6 +1,7 @@
 """Settings come from the environment; docs/deploying.md lists the variables."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
@@ -15,10 +16,16 @@ PACKAGE = Path(__file__).resolve().parent
 
 SECRET_KEY = env.str("SECRET_KEY", "") or secret_key()
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", *env.list("ALLOWED_HOSTS", default=[])]
+HTTPS = env.bool("STYLOSITE_HTTPS", False)
+PUBLIC_HOSTS = env.list("ALLOWED_HOSTS", default=[])
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", *PUBLIC_HOSTS]
+# For links in mail, which a worker sends with no request at hand.
+SITE_URL = env.str("SITE_URL", "").rstrip("/") or (
+    f"{'https' if HTTPS else 'http'}://{(PUBLIC_HOSTS or ['127.0.0.1:8000'])[0].lstrip('.')}"
+)
 CSRF_TRUSTED_ORIGINS = env.list("CSRF_TRUSTED_ORIGINS", default=[])
 
-if env.bool("STYLOSITE_HTTPS", False):
+if HTTPS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = [r"^health$"]
@@ -100,6 +107,8 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"Stylosite <stylosite@{urlsplit(SITE_URL).hostname}>"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]

@@ -1,4 +1,5 @@
 from projects.models.jobs import Job, Unit
 from projects.models.projects import Membership, Project, User
+from projects.models.teamwork import Activity, Invitation, Notice
 
-__all__ = ["Job", "Membership", "Project", "Unit", "User"]
+__all__ = ["Activity", "Invitation", "Job", "Membership", "Notice", "Project", "Unit", "User"]

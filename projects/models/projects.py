@@ -3,6 +3,7 @@ from typing import Self
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 
 
 class User(AbstractUser):
@@ -36,6 +37,19 @@ class Project(models.Model):
 
     def can_edit(self, user: User) -> bool:
         return Project.objects.editable_by(user).filter(pk=self.pk).exists()
+
+    def is_owner(self, user: User) -> bool:
+        return self.role_of(user) == Membership.Role.OWNER
+
+    def role_of(self, user: User) -> str | None:
+        return self.memberships.filter(user=user).values_list("role", flat=True).first()
+
+    @property
+    def sharing_code(self) -> str:
+        """Names the project to a curator who is not in it. It cannot be guessed, and opens nothing."""
+        return (
+            f"{self.pk}-{salted_hmac('stylosite.sharing', str(self.pk), algorithm='sha256').hexdigest()[:12]}"
+        )
 
 
 class Membership(models.Model):
