@@ -4,7 +4,6 @@ import errno
 import http.client
 import ipaddress
 import os
-import signal
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -48,9 +47,9 @@ def web_server(listener: socket.socket) -> Iterator[Callable[[], None]]:
     program = site_program(
         "gunicorn",
         *("stylosite.wsgi:application", f"--bind=fd://{listener.fileno()}", "--preload"),
-        *(f"--workers={PROCESSES}", f"--threads={THREADS}", "--timeout=120", "--graceful-timeout=2"),
+        *(f"--workers={PROCESSES}", f"--threads={THREADS}", "--timeout=120"),
         *("--no-control-socket", "--log-level=warning"),
-    )._replace(stop_signal=signal.SIGTERM)
+    )
     done = threading.Event()
     starts: list[int] = []
 

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import socket
@@ -61,6 +62,25 @@ def test_killed_processes_come_back_and_none_outlives_a_killed_launcher(env, hom
         processes = family(site.process.pid)
         site.process.kill()
         eventually(lambda: not living(processes))
+
+
+def test_a_command_uses_the_workers_of_a_running_site(site, tmp_path):
+    home = site.env["STYLOSITE_HOME"]
+    texts = {
+        "known/Ann_One": "the cat and the",
+        "known/Ann_Two": "the dog and the",
+        "known/Bo_One": "a hen or a",
+    }
+    texts |= {"known/Bo_Two": "a fox or a", "questioned/Who": "the owl and the"}
+    for name, words in texts.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.txt").write_text(f"{words}. " * 300)
+    worker = service_pid(home, "worker")
+
+    done = site.stylosite("attribute", "known", "questioned", "--method=delta", "--json", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert [result["author"] for result in json.loads(done.stdout)["results"]] == ["Ann"]
+    assert living([service_pid(home, "worker")]) == {worker}
 
 
 def test_a_busy_port_is_refused_in_one_sentence(env):
