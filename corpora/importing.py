@@ -18,7 +18,7 @@ from corpora.tagging import request_tags
 from projects.errors import Refusal
 from projects.jobs.queue import add_units
 from projects.jobs.runner import Turn, action
-from projects.models import Job
+from projects.models import Job, User
 
 BYTES_A_UNIT = 1_500_000
 FILES_A_UNIT = 100
@@ -34,11 +34,12 @@ def receive(
     questioned: bool = False,
     relabel: bool = False,
     tag: bool = True,
+    user: User | None = None,
 ) -> Batch:
     """Keep the files and queue their import. With `tag`, they are then tagged in the background."""
     job = Job.objects.create(kind="import_files", priority=Job.Priority.IMPORT)
     batch = Batch.objects.create(
-        corpus=corpus, job=job, language=language, questioned=questioned, relabel=relabel
+        corpus=corpus, job=job, language=language, questioned=questioned, relabel=relabel, created_by=user
     )
     units = []
     for uploads in _groups(_uploads(batch, entries)):

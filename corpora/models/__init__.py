@@ -1,5 +1,22 @@
 from corpora.models.catalogue import Author, Corpus, Text, Work
 from corpora.models.content import Annotation, Version
+from corpora.models.index import Comparison, Postings, Segment, Shelving, Vocabulary
+from corpora.models.selections import Selection
 from corpora.models.uploads import Batch, Upload
 
-__all__ = ["Annotation", "Author", "Batch", "Corpus", "Text", "Upload", "Version", "Work"]
+__all__ = [
+    "Annotation",
+    "Author",
+    "Batch",
+    "Comparison",
+    "Corpus",
+    "Postings",
+    "Segment",
+    "Selection",
+    "Shelving",
+    "Text",
+    "Upload",
+    "Version",
+    "Vocabulary",
+    "Work",
+]

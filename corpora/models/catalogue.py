@@ -127,6 +127,16 @@ class TextQuerySet(models.QuerySet["Text"]):
         )
 
 
+class _WithoutParts(models.Manager["Text"]):
+    """A text that is pooled into a sample stays out of sight, so that no job can meet its words twice."""
+
+    def get_queryset(self) -> models.QuerySet["Text"]:
+        return super().get_queryset().filter(pool=None)
+
+
+TextManager = _WithoutParts.from_queryset(TextQuerySet)
+
+
 class Text(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="texts")
     name = models.CharField(max_length=500, db_collation="C")
@@ -134,8 +144,17 @@ class Text(models.Model):
     language = models.CharField(max_length=12, help_text="A code such as en, fr or de.")
     fields = models.JSONField(default=dict, blank=True, help_text="Year, genre and the like.")
     version = models.OneToOneField("corpora.Version", models.RESTRICT, related_name="text")
+    pool = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="The sample it is part of.",
+    )
 
-    objects = TextQuerySet.as_manager()
+    objects = TextManager()
+    including_parts = TextQuerySet.as_manager()
 
     class Meta:
         ordering = ["name"]

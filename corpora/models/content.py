@@ -12,6 +12,14 @@ class Version(models.Model):
     # Empty once the corpus is deleted, while runs still hold the version.
     corpus = models.ForeignKey("corpora.Corpus", models.SET_NULL, null=True, related_name="versions")
     upload = models.ForeignKey("corpora.Upload", models.SET_NULL, null=True, related_name="versions")
+    former_text = models.ForeignKey(
+        "corpora.Text",
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="earlier_versions",
+        help_text="The text that can go back to this version.",
+    )
     content = models.TextField()
     digest = models.CharField(max_length=64, db_index=True, help_text="SHA-256 of the content.")
     cuts = models.JSONField(default=list, blank=True, help_text="What was left out of the file, and why.")
@@ -30,6 +38,7 @@ class Annotation(models.Model):
     class Layer(models.TextChoices):
         WORDS = "words"
         TAGGED = "tagged", "Lemmatised tokens"
+        UNCUT = "uncut", "The file's own tokens, before cuts"
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="annotations")
     layer = models.CharField(max_length=10, choices=Layer)

@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from corpora.models.catalogue import Corpus, Text, TextQuerySet
-from projects.models import Job
+from projects.models import Job, User
 
 
 class Batch(models.Model):
@@ -17,6 +17,12 @@ class Batch(models.Model):
     relabel = models.BooleanField(
         default=False, help_text="Whether texts already here take their labels afresh."
     )
+    rows = models.JSONField(default=list, editable=False, help_text="Those of its metadata sheets.")
+    unmatched = models.JSONField(default=list, editable=False, help_text="Files that only the sheets name.")
+    changes = models.JSONField(
+        default=list, editable=False, help_text="Name, old and new labels of older texts."
+    )
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, editable=False, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
