@@ -25,7 +25,7 @@ class Describe(TermOptions, Experiment):
     top: int = Field(10, ge=1, le=500, title="Terms", description="How many terms the lexical table lists.")
 
     def needs_tags(self, documents: Sequence[Document]) -> bool:
-        return self.unit == "lemma"
+        return self.terms().layer == "tagged"
 
     def run(self, study: Study) -> Report:
         counts = Samples.whole(study.documents).counts(self.terms())

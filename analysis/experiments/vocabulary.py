@@ -66,7 +66,7 @@ class SpecificVocabulary(SpecificityOptions, Experiment):
     )
 
     def needs_tags(self, documents: Sequence[Document]) -> bool:
-        return self.unit == "lemma"
+        return self.terms().layer == "tagged"
 
     def check(self, study: Study) -> None:
         study.require_authors()

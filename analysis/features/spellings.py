@@ -33,7 +33,9 @@ SPELLINGS = {
             what's=what is, who's=who is, where's=where is, how's=how is"""
         ),
         endings=_pairs("n't=not, 'll=will, 've=have, 're=are, 'm=am, 'd=would"),
-        pronouns=_pairs("me=i, us=we, him=he, them=they, thee=thou"),
+        pronouns=_pairs(
+            "me=i, my=i, us=we, our=we, your=you, him=he, his=he, her=she, them=they, their=they, thee=thou"
+        ),
     ),
     "de": Spellings(
         contractions=_pairs(

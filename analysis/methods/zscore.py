@@ -1,11 +1,13 @@
 """Savoy's Z-score: how far each term's count lies from what the whole corpus leads one to expect."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
 from sklearn.metrics.pairwise import euclidean_distances
 
+from analysis.documents import Document
 from analysis.features.counts import Floats
 from analysis.features.terms import TermOptions
 from analysis.methods.base import Method
@@ -116,6 +118,9 @@ class ZScore(SpecificityOptions, Method):
         title="Count the questioned text in the corpus",
         description="As the paper does, when it estimates each term's probability.",
     )
+
+    def needs_tags(self, documents: Sequence[Document]) -> bool:
+        return self.terms().layer == "tagged"
 
     def estimator(self, *, seed: int = 0) -> ZScoreAttributor:
         return ZScoreAttributor(self)
