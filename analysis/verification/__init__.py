@@ -1,0 +1,1 @@
+"""Did this one author write it? Two verifiers, their trials on known works, and likelihood ratios."""
