@@ -34,7 +34,7 @@ def normalise_characters(text: str) -> str:
     rare = text.encode(errors="surrogatepass").translate(None, _PLAIN_BYTES).decode(errors="surrogatepass")
     if "\xad" in rare:
         text = _BROKEN_AT_SOFT_HYPHEN.sub("", text)
-    for character, replacement in _REPLACEMENTS.items():
+    for character, replacement in _REPLACEMENTS.items() if rare else ():
         if character in rare:
             text = text.replace(character, replacement)
     if _SURROGATE.search(rare):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from corpora.readers.gutenberg import gutenberg_cuts, notices_between_books
 from corpora.readers.headings import heading_title, is_prose, is_title
@@ -32,9 +33,10 @@ def find_cuts(source: str, marked: Iterable[Cut] = (), *, is_book: bool = False)
     start, end = header.end if header else 0, footer.start if footer else len(source)
     paragraphs = _paragraphs(source, start, end)
     cuts = [*filter(None, (header, footer, stated_lines(source))), *notices_between_books(source, start, end)]
-    cuts += [
-        Cut(*found.span(), reason) for reason, pattern in _PATTERNS for found in pattern.finditer(source)
-    ]
+    if "[" in source or "{" in source:
+        cuts += [
+            Cut(*found.span(), reason) for reason, pattern in _PATTERNS for found in pattern.finditer(source)
+        ]
     cuts += [cut_of([p], "Section break") for p in paragraphs if _ORNAMENT.fullmatch(p.text)]
     paragraphs = _outside(paragraphs, cuts)
 
@@ -48,15 +50,14 @@ def find_cuts(source: str, marked: Iterable[Cut] = (), *, is_book: bool = False)
 
 
 def _paragraphs(source: str, start: int, end: int) -> list[Paragraph]:
-    paragraphs = []
-    for text in source[start:end].split("\n\n"):
-        if text:
-            paragraphs.append(Paragraph(start, text))
-        start += len(text) + 2
-    return paragraphs
+    texts = source[start:end].split("\n\n")
+    starts = accumulate([len(text) + 2 for text in texts], initial=start)
+    return [Paragraph(at, text) for at, text in zip(starts, texts, strict=False) if text]
 
 
 def _outside(paragraphs: list[Paragraph], cuts: list[Cut]) -> list[Paragraph]:
+    if not cuts:
+        return paragraphs
     starts = [paragraph.start for paragraph in paragraphs]
     inside = {
         at
@@ -64,9 +65,7 @@ def _outside(paragraphs: list[Paragraph], cuts: list[Cut]) -> list[Paragraph]:
         for at in range(bisect_right(starts, cut.start - 1), bisect_right(starts, cut.end))
         if paragraphs[at].end <= cut.end
     }
-    return (
-        [paragraph for at, paragraph in enumerate(paragraphs) if at not in inside] if inside else paragraphs
-    )
+    return [paragraph for at, paragraph in enumerate(paragraphs) if at not in inside]
 
 
 def _chapter_headings(paragraphs: list[Paragraph]) -> Iterator[Cut]:

@@ -79,14 +79,17 @@ class LayerBuilder:
 
     def _spelling(self, form: str) -> str:
         if form not in self._spellings:
-            self._spellings[form] = unify_token(" ".join(normalise_characters(form).split()))
+            self._spellings[form] = unify_token(normalise_characters(form))
         return self._spellings[form]
 
 
 def layer_of_forms(forms: Sequence[str]) -> tuple[str, Tokens]:
     """The same as a builder makes of bare forms, but worked out once for each distinct form."""
     raw = Column.of(forms)
-    column = Column.join([Column([unify_token(" ".join(form.split())) for form in raw.strings], raw.ids)])
+    spellings = Column.of(
+        [form if form.isalpha() and form.isascii() else unify_token(form) for form in raw.strings]
+    )
+    column = Column(spellings.strings, spellings.ids[raw.ids])
     closes = np.array([form in CLOSING_MARKS for form in column.strings])[column.ids]
     opens = np.array([form.lower() in _LEANING for form in column.strings])[column.ids]
     spaced = np.concatenate([[False], ~opens[:-1] & ~closes[1:]])

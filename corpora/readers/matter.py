@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from corpora.readers.headings import heading_title, is_first_heading, is_preface, is_prose, is_title
 from corpora.readers.reading import Cut
@@ -31,7 +31,8 @@ _LONGEST_CONTENTS = 30_000
 _SHORTEST_BOOK = 100_000
 
 
-class Paragraph(NamedTuple):
+@dataclass(slots=True)
+class Paragraph:
     start: int
     text: str
 

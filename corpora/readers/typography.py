@@ -19,6 +19,7 @@ _TOKEN_SPELLINGS = {
     **dict.fromkeys((*_DASHES, "---", "--"), "—"),
     "...": "…",
 }
+_TOKEN_VARIANT = re.compile("|".join(map(re.escape, _TOKEN_SPELLINGS)))
 
 # Each rule: a string without which it cannot apply, a pattern, and the replacement.
 _Rules = list[tuple[str, re.Pattern[str], str]]
@@ -62,7 +63,8 @@ _SPACE_RUN = re.compile("  +")
 
 
 def unify_typography(text: str) -> str:
-    text = _apply(_EMPHASIS, _SPACE_RUN.sub(" ", text.replace("\t", " ")))
+    text = text.replace("\t", " ")
+    text = _apply(_EMPHASIS, _SPACE_RUN.sub(" ", text) if "  " in text else text)
     text = _apply(_GUILLEMETS, _close_up(_SPACED_GUILLEMETS, text))
     for mark in _DOUBLE_QUOTES:
         text = text.replace(mark, '"')
@@ -76,11 +78,7 @@ def unify_typography(text: str) -> str:
 
 def unify_token(form: str) -> str:
     """The same spellings for a token that stands without context."""
-    if form.isalpha() and form.isascii():
-        return form
-    for variant, unified in _TOKEN_SPELLINGS.items():
-        form = form.replace(variant, unified)
-    return form
+    return _TOKEN_VARIANT.sub(lambda variant: _TOKEN_SPELLINGS[variant[0]], " ".join(form.split()))
 
 
 def _close_up(marks: dict[str, re.Pattern[str]], text: str) -> str:

@@ -44,7 +44,7 @@ def read_vertical(text: str) -> Reading:
 
     sample = _sample(text)
     if not _has_columns(sample):
-        forms = [line for line in map(str.strip, text.split("\n")) if line]
+        forms = list(filter(None, map(str.strip, text.split("\n"))))
         source, tokens = layer_of_forms(
             [f for f in forms if not _STRUCTURE.fullmatch(f)] if "<" in text else forms
         )
