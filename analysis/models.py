@@ -11,7 +11,9 @@ from analysis.report import Report
 from corpora.models import Annotation, Text, Version
 from projects.models import Job, Membership, Project, User
 
-PUBLICATION_SALT = "stylosite.publication"
+
+def publication_signer() -> Signer:
+    return Signer(salt="stylosite.publication", sep=".")
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -65,7 +67,7 @@ class Run(models.Model):
     def published_path(self) -> str:
         if self.publication is None:
             return ""
-        return reverse("published", args=[Signer(salt=PUBLICATION_SALT, sep=".").sign(self.publication.hex)])
+        return reverse("published", args=[publication_signer().sign(self.publication.hex)])
 
     def can_delete(self, user: User) -> bool:
         role = self.project.role_of(user)

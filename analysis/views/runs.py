@@ -1,11 +1,21 @@
+from copy import copy
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from analysis import drift, run_actions
 from analysis.models import Run
+from analysis.registry import EXPERIMENTS
+from analysis.run_forms import RunForm
+from analysis.run_settings import settings_of
 from projects.access import Request, require
-from projects.jobs.queue import cancel
-from projects.views import progress_or_refresh
+from projects.activity import mark_read
+from projects.errors import Refusal
+from projects.views import progress_or_refresh, refusal_shown
 
 
 def get_run(request: Request, pk: int, *, to_edit: bool = False) -> Run:
@@ -18,17 +28,69 @@ def run(request: Request, pk: int) -> HttpResponse:
     run = get_run(request, pk)
     if request.htmx:
         return progress_or_refresh(request, run.job)
+    mark_read(user=request.user, path=request.path)
     context = {
         "run": run,
         "job": run.job,
         "project": run.project,
         "can_edit": run.project.can_edit(request.user),
+        "is_owner": run.project.is_owner(request.user),
+        "has_form": run.kind in EXPERIMENTS,
+        "changes": drift.changes(run),
+        "settings": settings_of(run) | run.libraries,
+        "corpora": run.texts.order_by("corpus")
+        .values("corpus")
+        .annotate(texts=Count("pk"), questioned=Count("pk", filter=Q(author=""))),
+        "published_link": run.publication and request.build_absolute_uri(run.published_path),
     }
     return render(request, "analysis/run.html", context)
 
 
+@transaction.atomic
+def edit_run(request: Request, pk: int) -> HttpResponse:
+    run = get_run(request, pk, to_edit=True)
+    # The form writes on its instance, and the services must see the name as it was.
+    form = RunForm(request.POST or None, instance=copy(run))
+    if form.is_valid():
+        run.refresh_from_db(fields=["name", "tags"])
+        try:
+            run_actions.set_tags(run=run, user=request.user, tags=[form.cleaned_data["tags"]])
+            run_actions.rename(run=run, user=request.user, name=form.cleaned_data["name"])
+            return redirect(run)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    context = {"run": run, "project": run.project, "form": form, "can_delete": run.can_delete(request.user)}
+    return render(request, "analysis/run_form.html", context)
+
+
+def delete_run(request: Request, pk: int) -> HttpResponse:
+    run = get_run(request, pk)
+    require(run.can_delete(request.user))
+    if request.method != "POST":
+        return render(request, "analysis/run_delete.html", {"run": run, "project": run.project})
+    run_actions.delete_run(run=run, user=request.user)
+    messages.success(request, f"“{run}” has been deleted.")
+    return redirect(run.project)
+
+
 @require_POST
 def cancel_run(request: Request, pk: int) -> HttpResponse:
-    run = get_run(request, pk, to_edit=True)
-    cancel(run.job)
+    run = get_run(request, pk)
+    run_actions.cancel(run=run, user=request.user)
+    return redirect(run)
+
+
+@require_POST
+def retry_run(request: Request, pk: int) -> HttpResponse:
+    run = get_run(request, pk)
+    with refusal_shown(request):
+        run_actions.retry(run=run, user=request.user)
+    return redirect(run)
+
+
+@require_POST
+def pin_run(request: Request, pk: int) -> HttpResponse:
+    run = get_run(request, pk)
+    with refusal_shown(request):
+        run_actions.set_pinned(run=run, user=request.user, pinned="unpin" not in request.POST)
     return redirect(run)

@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class AnalysisConfig(AppConfig):
+    name = "analysis"
+
+    def ready(self) -> None:
+        for listener in ("corpora.notices", "analysis.notices", "analysis.removal"):
+            import_module(listener)
