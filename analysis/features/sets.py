@@ -5,10 +5,21 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
-from analysis.features.counts import Extractor, Floats
+from analysis.features.counts import Counts, Extractor, Floats
 from analysis.samples import Samples
 from projects.errors import Refusal
+
+MOST_CELLS = 10**8
+
+
+def require_room(samples: int, features: int) -> None:
+    if samples * features > MOST_CELLS:
+        raise Refusal(
+            f"{samples:,} samples of {features:,} features make more than {MOST_CELLS:,} figures: "
+            "choose longer blocks or fewer features."
+        )
 
 
 @dataclass(frozen=True)
@@ -19,10 +30,19 @@ class FeatureSet:
     top: int | None = None
     skip: int = 0
     min_samples: int = 1
+    # Goes before a term's name in reports, where the term alone would be unclear.
+    kind: str = ""
 
     def choose(self, samples: Samples) -> list[str]:
         counts = samples.counts(self.extractor)
+        if self.min_samples > 1 and not all(sample.is_whole for sample in samples):
+            # The blocks of one text count as one text.
+            texts = sparse.csr_array((np.ones(len(samples)), (samples.texts, np.arange(len(samples)))))
+            counts = Counts(counts.vocabulary, texts @ counts.matrix, texts @ counts.totals)
         return counts.most_frequent(self.top, skip=self.skip, min_samples=self.min_samples)
+
+    def name(self, term: str) -> str:
+        return f"{self.kind} {term}" if self.kind else term
 
 
 class Vectoriser:
@@ -31,12 +51,17 @@ class Vectoriser:
 
     def fit(self, samples: Samples) -> Self:
         self.terms_ = [(features.extractor, features.choose(samples)) for features in self.sets]
-        self.names_ = [term for _, terms in self.terms_ for term in terms]
+        self.names_ = [
+            features.name(term)
+            for features, (_, terms) in zip(self.sets, self.terms_, strict=True)
+            for term in terms
+        ]
         if not self.names_:
             raise Refusal("The known texts have nothing to count with these options: no term is left.")
         return self
 
     def transform(self, samples: Samples) -> Floats:
+        require_room(len(samples), len(self.names_))
         return np.hstack([samples.counts(extractor).frequencies(terms) for extractor, terms in self.terms_])
 
     def pooled(self, samples: Samples, groups: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from analysis.documents import Document
 from analysis.syntax.cascade import Node, Parse, parse
-from analysis.syntax.grammar import Grammar, grammar_for, has_grammar, languages
+from analysis.syntax.grammar import Grammar, fingerprint, grammar_for, has_grammar, languages
 
 __all__ = ["Grammar", "Node", "Parse", "grammar_for", "has_grammar", "languages", "parse", "parse_of"]
 
@@ -10,6 +10,6 @@ __all__ = ["Grammar", "Node", "Parse", "grammar_for", "has_grammar", "languages"
 def parse_of(document: Document) -> Parse:
     """The stored parse of a document whose language has a grammar. It is made on first use."""
     grammar = grammar_for(document.language)
-    keys = {document: f"parse {grammar.fingerprint}"}
+    keys = {document: f"parse {document.language} {fingerprint()}"}
     [stored] = document.store.remember("tagged", keys, lambda text: parse(text.tagged, grammar).to_bytes())
     return Parse.from_bytes(stored)

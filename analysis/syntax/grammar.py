@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from analysis.syntax.automaton import Automaton
+from analysis.wording import listed
 from corpora.nlp.tokens import Column, Tokens
+from projects.errors import Refusal
 
 FOLDER = Path(__file__).parent / "grammars"
 ANY = "*"
@@ -16,7 +18,6 @@ ANY = "*"
 
 class Grammar:
     def __init__(self, source: str) -> None:
-        self.fingerprint = hashlib.sha256(source.encode()).hexdigest()[:12]
         self._tables = tomllib.loads(source)
         self.name: str = self._tables["name"]
         self.descriptions: dict[str, str] = self._tables["labels"]
@@ -52,18 +53,30 @@ class Grammar:
 
 
 @cache
-def _grammars() -> dict[str, Grammar]:
-    return {path.stem: Grammar(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.toml"))}
+def _sources() -> dict[str, str]:
+    return {path.stem: path.read_text("utf-8") for path in sorted(FOLDER.glob("*.toml"))}
+
+
+@cache
+def fingerprint() -> str:
+    """Changes whenever a grammar does. Stored parses and counts are keyed by it."""
+    return hashlib.sha256(repr(_sources()).encode()).hexdigest()[:12]
 
 
 def languages() -> dict[str, str]:
     """The code and name of each language that has a grammar."""
-    return {code: grammar.name for code, grammar in _grammars().items()}
+    return {code: grammar_for(code).name for code in _sources()}
 
 
 def has_grammar(language: str) -> bool:
-    return language in _grammars()
+    return language in _sources()
 
 
+@cache
 def grammar_for(language: str) -> Grammar:
-    return _grammars()[language]
+    if not has_grammar(language):
+        raise Refusal(
+            f"There is no grammar for the language “{language}”, only for {listed(list(languages().values()))}: "
+            "choose features that need no parser, such as words or tags."
+        )
+    return Grammar(_sources()[language])
