@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from corpora.nlp.tokens import Tokens
 from corpora.nlp.words import tokenise, word_mask
+from corpora.readers.frequency_tables import is_frequencies
+from projects.errors import Refusal
 
 Layer = Literal["words", "tagged"]
 
@@ -46,13 +48,18 @@ class Document:
         stem, _, extension = self.name.rpartition(".")
         return stem if stem and extension.isalpha() else self.name
 
+    @property
+    def is_running_text(self) -> bool:
+        """As against a column of an imported frequency table."""
+        return not is_frequencies(self.name)
+
     @cached_property
     def text(self) -> str:
-        return self.store.text(self)
+        return self._running_text().text(self)
 
     @cached_property
     def words(self) -> Tokens:
-        return self.store.tokens(self, "words")
+        return self._running_text().tokens(self, "words")
 
     @cached_property
     def word_mask(self) -> NDArray[np.bool_]:
@@ -60,10 +67,18 @@ class Document:
 
     @cached_property
     def tagged(self) -> Tokens:
-        return self.store.tokens(self, "tagged")
+        return self._running_text().tokens(self, "tagged")
 
     def layer(self, name: Layer) -> Tokens:
         return self.words if name == "words" else self.tagged
+
+    def _running_text(self) -> Store:
+        if not self.is_running_text:
+            raise Refusal(
+                f"{self.title} comes from a frequency table, and this needs running text: choose a method that "
+                "counts whole words, such as cosine-delta, or upload the text."
+            )
+        return self.store
 
 
 class MemoryStore:

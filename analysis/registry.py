@@ -4,30 +4,45 @@ from analysis.experiments.attribute import Attribute
 from analysis.experiments.base import Experiment
 from analysis.experiments.describe import Describe
 from analysis.experiments.evaluate import Evaluate
+from analysis.experiments.verify import Verify
 from analysis.experiments.vocabulary import SpecificVocabulary
+from analysis.methods.auto import Auto
 from analysis.methods.base import Method
-from analysis.methods.delta import CosineDelta, Delta
+from analysis.methods.classifiers import Logistic, NaiveBayes, ShrunkenCentroids
+from analysis.methods.delta import CosineDelta, Delta, Neighbours
 from analysis.methods.pca import Pca
+from analysis.methods.svm import Svm
 from analysis.methods.zscore import ZScore
 from analysis.replication.savoy import Savoy
 
-DEFAULT_METHOD: type[Method] = CosineDelta
+DEFAULT_METHOD: type[Method] = Auto
 
 METHODS: dict[str, type[Method]] = {
     method.name: method
     for method in (
+        Auto,
         CosineDelta,
         Delta,
         ZScore,
         Pca,
+        Svm,
+        Neighbours,
+        ShrunkenCentroids,
+        NaiveBayes,
+        Logistic,
     )
 }
+
+MAIN_QUESTIONS: tuple[type[Experiment], ...] = (
+    Attribute,
+    Verify,
+    Evaluate,
+)
 
 EXPERIMENTS: dict[str, type[Experiment]] = {
     experiment.name: experiment
     for experiment in (
-        Attribute,
-        Evaluate,
+        *MAIN_QUESTIONS,
         SpecificVocabulary,
         Describe,
     )

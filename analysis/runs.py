@@ -1,20 +1,24 @@
 """Submitting a job and carrying it out. Forms and commands both come through here."""
 
 import platform
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from analysis import specs
-from analysis.experiments.base import Study
+from analysis.experiments.base import Experiment, Study
 from analysis.models import Run, RunText
 from analysis.storage import DatabaseStore
 from analysis.wording import listed
-from corpora.models import Text
+from corpora.models import Corpus, Selection, Text
+from corpora.models.catalogue import TextQuerySet
 from corpora.tagging import request_tags
+from projects.access import require
+from projects.activity import record
 from projects.errors import Refusal
 from projects.jobs.queue import start_jobs
 from projects.jobs.runner import Turn, action
@@ -35,12 +39,30 @@ def submit(
     name: str = "",
 ) -> Run:
     """Queue a run on texts that the caller has reached through the project, or refuse with the reason."""
+    require(project.can_edit(user))
     experiment = specs.parse(kind, options)
     snapshots = [_snapshot(project, position, text) for position, text in enumerate(texts)]
     if not snapshots:
         raise Refusal("There are no texts to work on: upload some first.")
     if len(snapshots) > MOST_TEXTS:
         raise Refusal(f"A job can take {MOST_TEXTS:,} texts, and this one has {len(snapshots):,}.")
+    run = Run.objects.create(
+        project=project,
+        name=name or experiment.heading,
+        kind=kind,
+        spec=specs.flatten(experiment),
+        job=start(experiment, snapshots),
+        created_by=user,
+    )
+    for snapshot in snapshots:
+        snapshot.run = run
+    RunText.objects.bulk_create(snapshots, batch_size=1000)
+    record(project=project, user=user, did="asked", what=run)
+    return run
+
+
+def start(experiment: Experiment, snapshots: Sequence[RunText]) -> Job:
+    """Check that the experiment is possible, and queue it behind the tagging that it needs."""
     documents = DatabaseStore(snapshots).documents
     experiment.check(Study(documents))
     to_tag = experiment.to_tag(documents)
@@ -52,18 +74,15 @@ def submit(
     (job,) = start_jobs("carry_out", [{}], priority=Job.Priority.EXPERIMENT)
     wanted = [(snapshots[document.id].version_id, document.language) for document in to_tag]
     job.after.add(*request_tags(wanted, priority=Job.Priority.AWAITED))
-    run = Run.objects.create(
-        project=project,
-        name=name or experiment.heading,
-        kind=kind,
-        spec=specs.flatten(experiment),
-        job=job,
-        created_by=user,
-    )
-    for snapshot in snapshots:
-        snapshot.run = run
-    RunText.objects.bulk_create(snapshots, batch_size=1000)
-    return run
+    return job
+
+
+def chosen_texts(corpora: Iterable[Corpus], selections: Iterable[Selection] = ()) -> TextQuerySet:
+    """Each text once, in an order that depends on names alone."""
+    chosen = Q(corpus__in=corpora)
+    for selection in selections:
+        chosen |= Q(pk__in=selection.texts().values("pk"))
+    return Text.objects.filter(chosen).with_labels().order_by("name", "corpus__name", "corpus")
 
 
 def _snapshot(project: Project, position: int, text: Text) -> RunText:
@@ -89,7 +108,7 @@ def carry_out(turn: Turn) -> None:
     store = DatabaseStore(list(run.texts.all()), heartbeat=turn.heartbeat)
     report = experiment.run(Study(store.documents, turn.progress))
     taggers = {"tagger": ", ".join(store.tools("tagged"))} if experiment.to_tag(store.documents) else {}
-    Run.objects.filter(pk=run.pk).update(
+    Run.objects.filter(pk=run.pk, job=turn.job, job__finished=None, result="").update(
         result=report.model_dump_json(), summary=report.answer[0], libraries=_libraries() | taggers
     )
 

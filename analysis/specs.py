@@ -46,6 +46,11 @@ def is_list(field: FieldInfo) -> bool:
     return get_origin(field.annotation) in (list, tuple)
 
 
+def hint(field: FieldInfo, key: str) -> Any:
+    """`choices` names a menu that the corpus fills, and `file` says that a file can supply the value."""
+    return field.json_schema_extra.get(key) if isinstance(field.json_schema_extra, dict) else None
+
+
 def _look_up(what: str, name: str, choices: Mapping[str, T]) -> T:
     if not isinstance(name, str) or name not in choices:
         raise Refusal(f"There is no {what} “{name}”: choose from {', '.join(choices)}.")
@@ -64,13 +69,15 @@ def _build(model: type[AnyOptions], options: Mapping[str, Any]) -> AnyOptions:
     for key, value in values.items():
         if isinstance(value, str) and is_list(model.model_fields[key]):
             values[key] = value.replace(",", " ").split()
+        elif isinstance(value, str) and "\0" in value:
+            raise Refusal(f"The option {key} holds a null character, so it is not text.")
     try:
         return model(**values)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         reason = error["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
         what = (
-            f"The option {error['loc'][0]} cannot be “{error['input']}”"
+            f"The option {error['loc'][0]} cannot be “{str(error['input'])[:60]}”"
             if error["loc"]
             else "These options clash"
         )

@@ -8,6 +8,7 @@ from analysis.documents import Document, Layer
 from analysis.models import FeatureVector, RunText
 from corpora.models import Annotation, Version
 from corpora.nlp.tokens import Tokens
+from corpora.readers.frequency_tables import is_frequencies
 from corpora.tagging import taggable
 from projects.errors import Refusal
 
@@ -30,7 +31,7 @@ class DatabaseStore:
                 language=text.language,
                 characters=versions[text.version_id].characters,
                 word_count=versions[text.version_id].word_count,
-                taggable=(text.version_id, text.language) in with_tags,
+                taggable=(text.version_id, text.language) in with_tags and not is_frequencies(text.name),
                 store=self,
                 fields=text.fields,
                 corpus=text.corpus,

@@ -34,7 +34,7 @@ def folds(samples: Samples, protocol: Protocol, *, most: int, seed: int = 0) -> 
     """At most `most` folds, except in leave-one-out. An author with a single unit is never held out."""
     if protocol == "leave-one-out":
         return deal(samples.authors, samples.texts, most=len(samples), seed=seed)
-    units = samples.works if protocol == "work-held-out" else np.arange(len(samples))
+    units = samples.works if protocol == "work-held-out" or samples.share_words else np.arange(len(samples))
     return deal(samples.authors, units, most=most, seed=seed)
 
 

@@ -11,6 +11,7 @@ from analysis.documents import Document
 from analysis.evaluation import reporting
 from analysis.evaluation.validation import Validation, validate
 from analysis.experiments.base import MethodExperiment, Study
+from analysis.experiments.groups import ByField
 from analysis.experiments.pitfalls import Pitfalls
 from analysis.methods.base import Answer, Attributor
 from analysis.report import Block, Cell, Link, Paragraph, Report, Section, Table
@@ -24,17 +25,19 @@ PASSAGES_TESTED = 600
 VERDICTS = {"attributed": "attributed", "inconclusive": "inconclusive", "none-of-these": "none of these"}
 
 
-class Attribute(MethodExperiment):
+class Attribute(ByField, MethodExperiment):
     """Compares each questioned text with the known authors, and tests the method on the known texts."""
 
     name: ClassVar[str] = "attribute"
     question: ClassVar[str] = "Who wrote this?"
 
     def check(self, study: Study) -> None:
+        study = self.classified(study)
         study.require_authors()
         study.require_questioned()
 
     def run(self, study: Study) -> Report:
+        study = self.classified(study)
         study.progress(0, "Learning from the known texts")
         known, questioned = self.method.cut(study.known), self.method.cut(study.questioned)
         estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)

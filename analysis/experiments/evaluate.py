@@ -8,11 +8,12 @@ from analysis.evaluation import reporting
 from analysis.evaluation.protocols import UNITS, ProtocolField
 from analysis.evaluation.validation import validate
 from analysis.experiments.base import MethodExperiment, Study
+from analysis.experiments.groups import ByField
 from analysis.report import Report, Section
 from projects.errors import Refusal
 
 
-class Evaluate(MethodExperiment):
+class Evaluate(ByField, MethodExperiment):
     """Hides the author of each known text in turn, and counts how often a method finds it."""
 
     name: ClassVar[str] = "evaluate"
@@ -36,6 +37,7 @@ class Evaluate(MethodExperiment):
     )
 
     def check(self, study: Study) -> None:
+        study = self.classified(study)
         study.require_authors()
         authors = {document.author for document in study.known}
         works = {(document.author, document.work) for document in study.known}
@@ -45,6 +47,7 @@ class Evaluate(MethodExperiment):
             raise self._nothing_to_hold_out()
 
     def run(self, study: Study) -> Report:
+        study = self.classified(study)
         validation = validate(
             self.method,
             self.method.cut(study.known),

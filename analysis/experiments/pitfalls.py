@@ -20,7 +20,7 @@ CIRCULAR_SHARE = 0.2
 class Pitfalls:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.copies = list(_copies(study.documents))
+        self.copies = list(_copies([text for text in study.documents if text.is_running_text]))
         self.cautions = [*self._shared_passages(), *self._languages(), *self._thinly_known(), *self._short()]
 
     def sections(self) -> list[Section]:
@@ -31,20 +31,23 @@ class Pitfalls:
         )
         return [Section(title="What could mislead", blocks=blocks or [clear])]
 
-    def tempered(self, document: Document, answer: Answer) -> Answer:
-        """The answer without its confidence, where the calibration cannot speak for this text."""
+    def doubt(self, document: Document) -> str:
+        """Why no calibration can speak for this text, if that is so."""
         if all(known.language != document.language for known in self.study.known):
-            doubt = (
+            return (
                 f"“{document.title}” is not in the language of any known text, so its ranking means nothing."
             )
-        elif sources := self._sources.get(document):
-            doubt = (
+        if sources := self._sources.get(document):
+            return (
                 f"Much of “{document.title}” also stands in the known text {listed(sources)}, so the answer is "
                 "circular: remove that copy and ask again."
             )
-        else:
-            return answer
-        return replace(answer, probabilities=None, verdict=answer.verdict and "inconclusive", doubt=doubt)
+        return ""
+
+    def tempered(self, document: Document, answer: Answer) -> Answer:
+        if doubt := self.doubt(document):
+            return replace(answer, probabilities=None, verdict=answer.verdict and "inconclusive", doubt=doubt)
+        return answer
 
     @cached_property
     def _sources(self) -> dict[Document, list[str]]:
@@ -98,6 +101,8 @@ class Pitfalls:
 
 def _copies(documents: Sequence[Document]) -> Iterator[tuple[Document, Document, float]]:
     """Each text, another that shares a passage with it, and the share of the first that is in the second."""
+    if not documents:
+        return
     keys = dict.fromkeys(documents, "fingerprint v1")
     prints = list(documents[0].store.remember("words", keys, lambda document: fingerprint(document.words)))
     for first, second, first_in_second, second_in_first in overlaps(prints):

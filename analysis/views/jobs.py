@@ -1,46 +1,69 @@
+from typing import Any
+
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
 from analysis.forms import JobForm
-from analysis.registry import EXPERIMENTS
+from analysis.models import Run
+from analysis.presets import PRESETS
+from analysis.registry import EXPERIMENTS, MAIN_QUESTIONS
 from analysis.runs import submit
 from projects.access import Request, get_project
 from projects.errors import Refusal
+from projects.models import Project
 
 
 def questions(request: Request, pk: int) -> HttpResponse:
-    project = get_project(request, pk, to_edit=True)
-    return render(
-        request, "analysis/questions.html", {"project": project, "experiments": EXPERIMENTS.values()}
-    )
+    context = {
+        "project": get_project(request, pk, to_edit=True),
+        "main": MAIN_QUESTIONS,
+        "others": [experiment for experiment in EXPERIMENTS.values() if experiment not in MAIN_QUESTIONS],
+    }
+    return render(request, "analysis/questions.html", context)
 
 
 def new_run(request: Request, pk: int, kind: str) -> HttpResponse:
     project = get_project(request, pk, to_edit=True)
     if kind not in EXPERIMENTS:
         raise Http404
+    experiment, initial = EXPERIMENTS[kind], _initial(request, project)
     form = JobForm(
-        project, EXPERIMENTS[kind], request.POST or None, initial={"method": request.GET.get("method")}
+        request.POST or None, request.FILES or None, project=project, experiment=experiment, initial=initial
     )
     if form.is_valid():
         try:
-            name = form.cleaned_data["name"]
+            options, texts, name = form.options(), form.texts(), form.cleaned_data["run_name"]
             return redirect(
-                submit(
-                    project=project,
-                    user=request.user,
-                    kind=kind,
-                    options=form.options(),
-                    texts=form.texts(),
-                    name=name,
-                )
+                submit(project=project, user=request.user, kind=kind, options=options, texts=texts, name=name)
             )
         except Refusal as refusal:
             form.add_error(None, str(refusal))
-    return render(
-        request, "analysis/job_form.html", {"project": project, "form": form, "experiment": EXPERIMENTS[kind]}
-    )
+    context = {"project": project, "form": form, "experiment": experiment, "presets": PRESETS}
+    return render(request, "analysis/job_form.html", context | {"unfolded": bool(initial or form.errors)})
 
 
-urlpatterns = [path("ask/", questions, name="questions"), path("ask/<slug:kind>/", new_run, name="new-run")]
+def _initial(request: Request, project: Project) -> dict[str, Any]:
+    if "from" in request.GET:
+        run = get_object_or_404(
+            project.runs.listed(), pk=request.GET["from"] if request.GET["from"].isdecimal() else 0
+        )
+        return {**run.spec, **_sources(run)}
+    if preset := PRESETS.get(request.GET.get("preset", "")):
+        return preset.options
+    return {"method": request.GET["method"]} if "method" in request.GET else {}
+
+
+def _sources(run: Run) -> dict[str, list[int]]:
+    """A selection that still gives just the run's texts, or else the corpora that they came from."""
+    names = set(run.texts.values_list("version__corpus", "name"))
+    for selection in run.project.selections.all():
+        if set(selection.texts().values_list("corpus", "name")) == names:
+            return {"corpora": [], "selections": [selection.pk]}
+    return {"corpora": sorted({corpus for corpus, _ in names if corpus})}
+
+
+urlpatterns = [
+    path("ask/", questions, name="questions"),
+    path("ask/<slug:kind>/", new_run, name="new-run"),
+]

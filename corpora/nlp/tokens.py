@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,6 +98,31 @@ class Tokens:
             starts + arrays["lengths"].astype(np.int32),
             {name: Column(table, arrays[f"ids_{name}"].astype(np.int32)) for name, table in strings.items()},
             arrays["sentences"].astype(np.int32),
+        )
+
+    @classmethod
+    def is_sound(cls, data: bytes, characters: int) -> bool:
+        """Whether bytes from outside are a layer that fits a text of this length."""
+        try:
+            # Ours are never compressed, so nothing in them can unpack to more than they hold.
+            if sum(member.file_size for member in ZipFile(io.BytesIO(data)).infolist()) > len(data):
+                return False
+            tokens = cls.from_bytes(data)
+        except (BadZipFile, ValueError, LookupError, TypeError, AttributeError, EOFError, MemoryError):
+            return False
+        bounded = [
+            (tokens.starts, characters),
+            (tokens.ends, characters + 1),
+            (tokens.sentences, len(tokens)),
+        ]
+        bounded += [(column.ids, len(column.strings)) for column in tokens.columns.values()]
+        return (
+            "form" in tokens.columns
+            and all(array.ndim == 1 and np.all((array >= 0) & (array < limit)) for array, limit in bounded)
+            and all(len(column) == len(tokens) for column in tokens.columns.values())
+            and all(
+                isinstance(string, str) for column in tokens.columns.values() for string in column.strings
+            )
         )
 
 

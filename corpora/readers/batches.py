@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from corpora.readers import limits
+from corpora.readers import frequency_tables, limits
 from corpora.readers.archives import Archive, is_zip
 from corpora.readers.characters import normalise_characters
 from projects.errors import Refusal
@@ -95,7 +95,7 @@ def _unpacked(name: str, data: bytes, depth: int, allowance: _Allowance) -> Iter
     try:
         archive = Archive(data) if is_zip(data) and not name.lower().endswith(_DOCUMENT_SUFFIXES) else None
         if archive is None or archive.is_document:
-            yield Entry(name, data)
+            yield from (Entry(*file) for file in frequency_tables.unpacked(name, data).items())
             return
         if depth == limits.ARCHIVE_DEPTH:
             raise Refusal(f"Archives are nested more than {depth} deep. Unpack this one first.")

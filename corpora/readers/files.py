@@ -6,6 +6,7 @@ from corpora.readers import limits
 from corpora.readers.archives import PROTECTED, Archive, is_zip
 from corpora.readers.characters import normalise_characters
 from corpora.readers.decoding import decode
+from corpora.readers.frequency_tables import Frequencies, is_frequencies
 from corpora.readers.plain import read_plain
 from corpora.readers.reading import Reading
 from corpora.readers.vertical import is_conllu, is_vertical, read_conllu, read_vertical
@@ -33,6 +34,8 @@ _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 
 def read(name: str, data: bytes) -> Reading:
     limits.check_size(len(data))
+    if is_frequencies(name):
+        return Reading(Frequencies.from_text(decode(data)).to_text())
     reading = _read_by_content(name.lower(), data) if data else Reading("")
     if not reading.source.strip():
         raise Refusal("The file is empty: it holds no text.")

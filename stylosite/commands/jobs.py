@@ -19,7 +19,11 @@ def common_options(command: Command) -> Command:
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object."),
         click.option(
-            "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Any option of the job or method."
+            "--set",
+            "settings",
+            multiple=True,
+            metavar="KEY=VALUE",
+            help="Any option of the job or method; @FILE reads the value from a file.",
         ),
         click.option(
             "--language", default="", help="The texts' language, such as en. By default it is detected."
@@ -99,4 +103,9 @@ def _setting(setting: str) -> tuple[str, str]:
     key, equals, value = setting.partition("=")
     if not equals:
         raise Refusal(f"--set takes KEY=VALUE, such as mfw=150, and “{setting}” has no equals sign.")
+    if value.startswith("@"):
+        from corpora.readers.batches import file_bytes
+        from corpora.readers.decoding import decode
+
+        value = decode(file_bytes(Path(value[1:]).expanduser()))
     return key.strip().replace("-", "_"), value.strip()

@@ -1,0 +1,111 @@
+"""The archive's table of contents. Released formats must stay readable, so this is apart from the models."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+
+FORMAT = 1
+MANIFEST = "stylosite.json"
+
+# A member of the folder `files`, named for the SHA-256 of its bytes.
+Blob = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+# A position in one of the manifest's lists.
+Place = Annotated[int, Field(ge=0)]
+Name = Annotated[str, Field(min_length=1)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Layer(Record):
+    layer: Literal["words", "tagged", "uncut"]
+    language: str
+    tool: str
+    data: Blob
+
+
+class File(Record):
+    name: Name
+    data: Blob
+
+
+class Seam(Record):
+    at: Place
+    gap: Place
+    parts: list[tuple[str, str]]
+
+
+class Version(Record):
+    """`content` is None for a text that was purged, or shared for analysis only."""
+
+    content: Blob | None
+    characters: Place
+    word_count: Place
+    corpus: Place | None = None
+    file: File | None = None
+    cuts: list[Seam] = []
+    header: dict[str, str] = {}
+    layers: list[Layer] = []
+
+
+class Labels(Record):
+    name: Name
+    author: Name | None
+    work: str
+    language: str
+    fields: dict[str, str]
+    version: Place
+
+
+class Comment(Record):
+    signed: str
+    body: str
+    created: AwareDatetime
+
+
+class Text(Labels):
+    earlier_versions: list[Place]
+    pooled_into: Name | None
+    comments: list[Comment]
+
+
+class Corpus(Record):
+    name: Name
+    description: str
+    texts: list[Text]
+
+
+class Selection(Record):
+    name: Name
+    corpora: list[Place]
+    criteria: dict[str, Any]
+
+
+class RunText(Labels):
+    corpus: str
+
+
+class Run(Record):
+    name: Name
+    kind: str
+    spec: dict[str, Any]
+    created: AwareDatetime
+    state: Literal["done", "failed", "cancelled"]
+    error: str
+    libraries: dict[str, str]
+    result: Blob | None
+    tags: list[str]
+    pinned: bool
+    texts: list[RunText]
+    comments: list[Comment]
+
+
+class Manifest(Record):
+    format: int
+    name: Name
+    question: str
+    versions: list[Version]
+    corpora: list[Corpus]
+    selections: list[Selection]
+    runs: list[Run]

@@ -1,0 +1,176 @@
+import hashlib
+import json
+from collections.abc import Sequence
+
+from django.db import DataError, IntegrityError, transaction
+from django.utils import timezone
+from pydantic import ValidationError
+
+from analysis.archive import manifest
+from analysis.models import Comment, Run, RunText
+from analysis.report import Report
+from corpora import labelling
+from corpora.criteria import Criteria
+from corpora.models import Annotation, Batch, Corpus, Selection, Text, Upload, Version
+from corpora.models.content import IMPORTED
+from corpora.nlp.tokens import Tokens
+from corpora.readers import limits
+from corpora.readers.archives import Archive
+from projects.errors import Refusal
+from projects.models import Job, Project, User
+from projects.services import create_project
+
+ARCHIVED = " (from an archive)"
+LARGEST_MANIFEST = 200 * limits.MB
+LARGEST_UNPACKED = 4 * limits.UNPACKED_BYTES
+
+
+def import_project(*, data: bytes, user: User) -> Project:
+    """A new project that the user owns. Either all of it is made, or nothing."""
+    archive = Archive(data)
+    limits.check_size(archive.unpacked_size, LARGEST_UNPACKED)
+    if manifest.MANIFEST not in archive:
+        raise Refusal("This is not a Stylosite archive. A ZIP of texts is uploaded to a corpus instead.")
+    try:
+        contents = json.loads(archive.read(manifest.MANIFEST, LARGEST_MANIFEST))
+        if contents["format"] != manifest.FORMAT:
+            raise Refusal("The archive is from a newer Stylosite than this one: upgrade this server first.")
+        with transaction.atomic():
+            return _Reader(archive, manifest.Manifest.model_validate(contents), user).project()
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        raise _damaged(f"{'.'.join(map(str, error['loc']))[:100]}: {error['msg']}") from invalid
+    except (ValueError, LookupError, TypeError, RecursionError, DataError, IntegrityError) as error:
+        raise _damaged("its parts do not fit together") from error
+
+
+def _damaged(how: str) -> Refusal:
+    return Refusal(f"The archive is damaged ({how}), so nothing was imported. Export it again.")
+
+
+class _Reader:
+    def __init__(self, archive: Archive, contents: manifest.Manifest, user: User) -> None:
+        self.archive, self.contents, self.user = archive, contents, user
+
+    def project(self) -> Project:
+        contents = self.contents
+        self.home = create_project(owner=self.user, name=contents.name, question=contents.question)
+        self.corpora = [
+            self.home.corpora.create(name=own.name, description=own.description) for own in contents.corpora
+        ]
+        self.batches = [
+            Batch.objects.create(corpus=corpus, job=_ended("import_files")) for corpus in self.corpora
+        ]
+        self.versions = [self._version(version) for version in contents.versions]
+        for corpus, own in zip(self.corpora, contents.corpora, strict=True):
+            self._texts(corpus, own.texts)
+        for selection in contents.selections:
+            criteria = Criteria.model_validate(selection.criteria).model_dump()
+            made = Selection.objects.create(project=self.home, name=selection.name, criteria=criteria)
+            made.corpora.set(self.corpora[place] for place in selection.corpora)
+        for run in contents.runs:
+            self._run(run)
+        return self.home
+
+    def _version(self, entry: manifest.Version) -> int:
+        version = Version(characters=entry.characters, word_count=entry.word_count, header=entry.header)
+        version.cuts = [seam.model_dump() for seam in entry.cuts]
+        if entry.content:
+            version.content, version.digest = self._blob(entry.content).decode(), entry.content
+            if len(version.content) != entry.characters or "words" not in {own.layer for own in entry.layers}:
+                raise _damaged("a text does not match its description")
+        if entry.corpus is not None:
+            version.corpus = self.corpora[entry.corpus]
+            if entry.file:
+                version.upload, _ = (
+                    self.batches[entry.corpus]
+                    .uploads.defer("data")
+                    .get_or_create(
+                        name=entry.file.name,
+                        digest=entry.file.data,
+                        defaults={"data": self._blob(entry.file.data), "outcome": Upload.Outcome.ADDED},
+                    )
+                )
+        version.save()
+        for layer in entry.layers:
+            data = self._blob(layer.data)
+            if not Tokens.is_sound(data, entry.characters):
+                raise _damaged("a text's tokens do not match it")
+            # Renamed, or this server would take these tags for its own and copy them to other projects.
+            tool = (
+                layer.tool
+                if layer.tool in ("", IMPORTED)
+                else f"{layer.tool.removesuffix(ARCHIVED)}{ARCHIVED}"
+            )
+            Annotation.objects.create(
+                version=version, layer=layer.layer, language=layer.language, tool=tool, data=data
+            )
+        return version.pk
+
+    def _texts(self, corpus: Corpus, entries: Sequence[manifest.Text]) -> None:
+        if not all(self.contents.versions[entry.version].content for entry in entries):
+            raise _damaged("a text has no content")
+        works = labelling.works_for(corpus, ((entry.author, entry.work) for entry in entries))
+        texts = Text.objects.bulk_create(
+            Text(
+                corpus=corpus,
+                name=entry.name,
+                work=works[entry.author, entry.work],
+                language=entry.language,
+                fields=entry.fields,
+                version_id=self.versions[entry.version],
+            )
+            for entry in entries
+        )
+        by_name = {text.name: text for text in texts}
+        for text, entry in zip(texts, entries, strict=True):
+            if entry.pooled_into:
+                Text.objects.filter(pk=text.pk).update(pool=by_name[entry.pooled_into])
+            earlier = [self.versions[place] for place in entry.earlier_versions]
+            Version.objects.filter(pk__in=earlier).update(former_text=text)
+            self._comments(entry.comments, text=text)
+
+    def _run(self, entry: manifest.Run) -> None:
+        result = self._blob(entry.result).decode() if entry.result else ""
+        withheld = [self.contents.versions[text.version].content is None for text in entry.texts]
+        run = Run.objects.create(
+            project=self.home,
+            **entry.model_dump(include={"name", "kind", "spec", "tags", "pinned"}),
+            # Anyone can edit an archive, so its results are not this server's word.
+            libraries=entry.libraries | {"computed": "on another server, and imported"},
+            job=_ended("carry_out", entry.state, entry.error),
+            result=result,
+            summary=Report.model_validate_json(result).answer[0] if entry.state == "done" else "",
+            purged=timezone.now() if any(withheld) else None,
+        )
+        Run.objects.filter(pk=run.pk).update(created=entry.created)
+        RunText.objects.bulk_create(
+            RunText(
+                run=run,
+                position=position,
+                **text.model_dump(exclude={"version", "author"}),
+                version_id=self.versions[text.version],
+                author=text.author or "",
+                own=True,
+                purged=withheld[position],
+            )
+            for position, text in enumerate(entry.texts)
+        )
+        self._comments(entry.comments, run=run)
+
+    def _comments(self, entries: Sequence[manifest.Comment], **subject: Run | Text) -> None:
+        Comment.objects.bulk_create(
+            Comment(project=self.home, **subject, **entry.model_dump()) for entry in entries
+        )
+
+    def _blob(self, digest: str) -> bytes:
+        data = self.archive.read(f"files/{digest}")
+        if hashlib.sha256(data).hexdigest() != digest:
+            raise _damaged("a file in it has been altered")
+        return data
+
+
+def _ended(kind: str, state: str = Job.State.DONE, error: str = "") -> Job:
+    return Job.objects.create(
+        kind=kind, priority=Job.Priority.IMPORT, state=state, error=error, finished=timezone.now()
+    )

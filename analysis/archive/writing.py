@@ -1,0 +1,154 @@
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.db.models import F, Q
+
+from analysis.archive import manifest
+from analysis.models import Comment, Run, RunText
+from corpora.models import Corpus, Text, Version
+from projects.access import require
+from projects.activity import record
+from projects.models import Job, Project, User
+
+
+def export_project(*, project: Project, user: User, to: IO[bytes]) -> None:
+    """Shared corpora that the project has used go too, unless they are shared for analysis only."""
+    require(project.is_owner(user))
+    with ZipFile(to, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(
+            manifest.MANIFEST, json.dumps(_Writer(project, archive).contents().model_dump(mode="json"))
+        )
+    record(project=project, user=user, did="exported the project")
+
+
+class _Writer:
+    def __init__(self, project: Project, archive: ZipFile) -> None:
+        self.project, self.archive = project, archive
+        self.blobs: set[str] = set()
+        self.versions: list[manifest.Version] = []
+        self.places: dict[tuple[int, bool], int] = {}
+        used = Q(project=project)
+        used |= Q(pk__in=RunText.objects.filter(run__project=project).values("version__corpus"))
+        used |= Q(pk__in=project.selections.values("corpora")) | Q(
+            pk__in=project.comments.values("text__corpus")
+        )
+        self.corpora = list(
+            Corpus.objects.for_project(project).filter(used, Q(project=project) | Q(analyse_only=False))
+        )
+        self.corpus_places: dict[int | None, int] = {
+            corpus.pk: place for place, corpus in enumerate(self.corpora)
+        }
+        self.comments: dict[tuple[int | None, int | None], list[Comment]] = defaultdict(list)
+        for comment in project.comments.all():
+            self.comments[comment.run_id, comment.text_id].append(comment)
+
+    def contents(self) -> manifest.Manifest:
+        corpora = [self._corpus(corpus) for corpus in self.corpora]
+        runs = [self._run(run) for run in self.project.runs.listed().order_by("id")]
+        selections = [
+            manifest.Selection(
+                name=selection.name,
+                corpora=[
+                    place for place, corpus in enumerate(self.corpora) if corpus in selection.corpora.all()
+                ],
+                criteria=selection.criteria,
+            )
+            for selection in self.project.selections.prefetch_related("corpora")
+        ]
+        return manifest.Manifest(
+            format=manifest.FORMAT,
+            name=self.project.name,
+            question=self.project.question,
+            versions=self.versions,
+            corpora=corpora,
+            selections=selections,
+            runs=runs,
+        )
+
+    def _corpus(self, corpus: Corpus) -> manifest.Corpus:
+        earlier = defaultdict(list)
+        # Another project's drafts are its own affair.
+        if corpus.project == self.project:
+            for text, version in (
+                corpus.versions.exclude(former_text=None).order_by("id").values_list("former_text", "pk")
+            ):
+                earlier[text].append(self._version(version))
+        texts = [
+            manifest.Text(
+                name=text.name,
+                author=text.author_name,
+                work=text.work.title,
+                language=text.language,
+                fields=text.fields,
+                version=self._version(text.version_id),
+                earlier_versions=earlier[text.pk],
+                pooled_into=text.pool.name if text.pool else None,
+                comments=_comments(self.comments[None, text.pk]),
+            )
+            for text in Text.including_parts.filter(corpus=corpus).select_related("work__author", "pool")
+        ]
+        return manifest.Corpus(name=corpus.name, description=corpus.description, texts=texts)
+
+    def _run(self, run: Run) -> manifest.Run:
+        texts = [
+            manifest.RunText(
+                name=text.name,
+                corpus=text.corpus,
+                author=text.author or None,
+                work=text.work,
+                language=text.language,
+                fields=text.fields,
+                version=self._version(
+                    text.version_id, withheld=text.purged or not (text.own or text.home in self.corpus_places)
+                ),
+            )
+            for text in run.texts.annotate(home=F("version__corpus"))
+        ]
+        return manifest.Run.model_validate(
+            {
+                **{
+                    key: getattr(run, key)
+                    for key in ("name", "kind", "spec", "created", "libraries", "tags", "pinned")
+                },
+                "state": run.job.state if run.job.is_finished else Job.State.CANCELLED,
+                "error": run.job.error,
+                "result": self._blob(run.result.encode()) if run.job.state == Job.State.DONE else None,
+                "texts": texts,
+                "comments": _comments(self.comments[run.pk, None]),
+            }
+        )
+
+    def _version(self, pk: int, *, withheld: bool = False) -> int:
+        if (pk, withheld) not in self.places:
+            version = Version.objects.select_related("upload").get(pk=pk)
+            entry = manifest.Version(
+                content=None, characters=version.characters, word_count=version.word_count
+            )
+            if not withheld:
+                entry.content, entry.header = self._blob(version.content.encode()), version.header
+                entry.cuts = [manifest.Seam(**seam) for seam in version.cuts]
+                entry.corpus = self.corpus_places.get(version.corpus_id)
+                if version.upload and version.upload.data:
+                    entry.file = manifest.File(name=version.upload.name, data=self._blob(version.upload.data))
+                layers = version.annotations.exclude(data=None).values("layer", "language", "tool", "data")
+                entry.layers = [
+                    manifest.Layer.model_validate({**own, "data": self._blob(own["data"])}) for own in layers
+                ]
+            self.places[pk, withheld] = len(self.versions)
+            self.versions.append(entry)
+        return self.places[pk, withheld]
+
+    def _blob(self, data: bytes | memoryview) -> str:
+        digest = hashlib.sha256(data).hexdigest()
+        if digest not in self.blobs:
+            self.blobs.add(digest)
+            self.archive.writestr(f"files/{digest}", bytes(data))
+        return digest
+
+
+def _comments(comments: Iterable[Comment]) -> list[manifest.Comment]:
+    return [manifest.Comment(signed=one.signed, body=one.body, created=one.created) for one in comments]

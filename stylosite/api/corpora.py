@@ -1,0 +1,206 @@
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import File, Query, Router, Schema, Status, UploadedFile
+from ninja.pagination import paginate
+from pydantic import Field
+
+from corpora import removal
+from corpora.importing import receive
+from corpora.models import Batch, Corpus, Text, Upload
+from corpora.readers.batches import entries
+from corpora.search.concordance import concordance
+from corpora.search.frequencies import frequencies
+from corpora.search.phrases import Phrase
+from corpora.views.corpus import get_corpus
+from projects.access import Request, get_project, require
+from stylosite.api.common import Input, Name, Note, Paged, Progress, answers, progress_of
+
+router = Router(tags=["Corpora"])
+Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}$")]
+Column = Literal["form", "lemma", "tag"]
+
+
+class CorpusIn(Input):
+    name: Name
+    description: Note = ""
+
+
+class CorpusOut(Schema):
+    id: int
+    name: str
+    description: str
+    analyse_only: bool
+    created: datetime
+
+
+class Refused(Schema):
+    file: str
+    cause: str
+
+
+class UploadOut(Schema):
+    id: int
+    progress: Progress
+    refused: list[Refused]
+
+    @staticmethod
+    def resolve_progress(batch: Batch) -> dict[str, Any]:
+        return progress_of(batch.job)
+
+    @staticmethod
+    def resolve_refused(batch: Batch) -> list[dict[str, str]]:
+        refused = batch.uploads.filter(outcome=Upload.Outcome.REFUSED).values_list("name", "problem")
+        return [{"file": name, "cause": problem} for name, problem in refused]
+
+
+class TextOut(Schema):
+    id: int
+    name: str
+    author: str | None = Field(validation_alias="author_name", description="Null if the text is questioned.")
+    work: str = Field(validation_alias="work.title")
+    language: str
+    fields: dict[str, str]
+    words: int = Field(validation_alias="version.word_count")
+
+
+class TextChange(Input):
+    author: Name | None = Field(None, description="Null marks the text as questioned.")
+    work: Name | None = None
+    language: Language | None = None
+    fields: dict[Name, Note] | None = Field(None, max_length=200)
+
+
+class Content(Schema):
+    text: str
+
+
+class SelectionOut(Schema):
+    id: int
+    name: str
+    criteria: dict[str, Any]
+
+
+class Frequency(Schema):
+    term: str
+    occurrences: int
+    per_cent: float
+    texts: int
+
+
+class Frequencies(Schema):
+    count: int
+    items: list[Frequency]
+
+
+class Line(Schema):
+    text: int
+    before: str
+    found: str
+    after: str
+
+
+class Lines(Schema):
+    count: int
+    items: list[Line]
+
+
+def _text(request: Request, pk: int, *, to_edit: bool = False) -> Text:
+    text = get_object_or_404(Text.objects.for_user(request.user).with_labels(), pk=pk)
+    require(not to_edit or text.corpus.can_edit(request.user))
+    return text
+
+
+def _readable_texts(request: Request, pk: int) -> QuerySet[Text]:
+    corpus = get_corpus(request, pk)
+    require(corpus.can_read(request.user))
+    return corpus.texts.all()
+
+
+@router.get("/projects/{int:pk}/corpora", response=answers(list[CorpusOut]))
+@paginate(Paged)
+def list_corpora(request: Request, pk: int) -> Any:
+    """The project's own corpora, and those shared with it."""
+    return Corpus.objects.for_project(get_project(request, pk))
+
+
+@router.post("/projects/{int:pk}/corpora", response=answers(CorpusOut, 201))
+def create_corpus(request: Request, pk: int, body: CorpusIn) -> Status:
+    return Status(201, get_project(request, pk, to_edit=True).corpora.create(**body.model_dump()))
+
+
+@router.get("/projects/{int:pk}/selections", response=answers(list[SelectionOut]))
+@paginate(Paged)
+def list_selections(request: Request, pk: int) -> Any:
+    return get_project(request, pk).selections.all()
+
+
+@router.delete("/corpora/{int:pk}", response=answers(None, 204))
+def delete_corpus(request: Request, pk: int, purge: bool = False) -> Status:
+    """Finished runs keep their copy of the texts, unless they are purged."""
+    removal.delete_corpus(corpus=get_corpus(request, pk, to_edit=True), user=request.user, purge=purge)
+    return Status(204, None)
+
+
+@router.post("/corpora/{int:pk}/uploads", response=answers(UploadOut, 202))
+def upload_files(
+    request: Request,
+    pk: int,
+    files: File[list[UploadedFile]],
+    questioned: bool = False,
+    language: Language | None = None,
+) -> Status:
+    """Texts in any supported format, ZIP archives of them, and metadata sheets."""
+    corpus = get_corpus(request, pk, to_edit=True)
+    found = (entry for file in files for entry in entries(file.name, file.read()))
+    return Status(
+        202,
+        receive(
+            corpus=corpus, user=request.user, entries=found, questioned=questioned, language=language or ""
+        ),
+    )
+
+
+@router.get("/uploads/{int:pk}", response=answers(UploadOut))
+def read_upload(request: Request, pk: int) -> Batch:
+    return get_object_or_404(Batch, pk=pk, corpus__in=Corpus.objects.readable_by(request.user))
+
+
+@router.get("/corpora/{int:pk}/texts", response=answers(list[TextOut]))
+@paginate(Paged)
+def list_texts(request: Request, pk: int) -> Any:
+    return get_corpus(request, pk).texts.with_labels()
+
+
+@router.get("/corpora/{int:pk}/frequencies", response=answers(Frequencies))
+def list_frequencies(
+    request: Request, pk: int, page: Query[Paged.Input], of: Column = "form"
+) -> dict[str, Any]:
+    found = frequencies(get_corpus(request, pk).texts.all(), of, slice(page.offset, page.offset + page.limit))
+    return {"count": found.term_count, "items": [row._asdict() for row in found.rows]}
+
+
+@router.get("/corpora/{int:pk}/concordance", response=answers(Lines))
+def search(
+    request: Request, pk: int, phrase: Name, page: Query[Paged.Input], of: Column = "form"
+) -> dict[str, Any]:
+    found = concordance(_readable_texts(request, pk), Phrase.parse(phrase, of))
+    lines = found[page.offset : page.offset + page.limit]
+    return {"count": len(found), "items": [{"text": entry.text, **line._asdict()} for entry, line in lines]}
+
+
+@router.get("/texts/{int:pk}/content", response=answers(Content))
+def read_content(request: Request, pk: int) -> dict[str, str]:
+    """The text as it is analysed."""
+    text = _text(request, pk)
+    require(text.corpus.can_read(request.user))
+    return {"text": text.version.content}
+
+
+@router.delete("/texts/{int:pk}", response=answers(None, 204))
+def delete_text(request: Request, pk: int, purge: bool = False) -> Status:
+    text = _text(request, pk, to_edit=True)
+    removal.delete_texts(corpus=text.corpus, user=request.user, texts=[text], purge=purge)
+    return Status(204, None)

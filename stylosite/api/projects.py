@@ -1,0 +1,98 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db import transaction
+from django.db.models import F
+from django.http import FileResponse
+from ninja import File, Router, Schema, Status, UploadedFile
+from ninja.pagination import paginate
+
+from analysis.views import archives
+from projects import members, services
+from projects.access import Request, get_project
+from projects.models import Project
+from stylosite.api.common import Input, Name, Note, Paged, answers
+
+router = Router(tags=["Projects"])
+Role = Literal["owner", "editor", "viewer"]
+ZIP_FILE = {"responses": {200: {"description": "The archive", "content": {"application/zip": {}}}}}
+
+
+class ProjectIn(Input):
+    name: Name
+    question: Note = ""
+
+
+class ProjectChange(Input):
+    name: Name | None = None
+    question: Note | None = None
+
+
+class ProjectOut(Schema):
+    id: int
+    name: str
+    question: str
+    created: datetime
+
+
+class Member(Schema):
+    username: str
+    role: Role
+
+
+class InvitationIn(Input):
+    role: Role
+
+
+class InvitationOut(Schema):
+    link: str
+    expires: datetime
+
+
+@router.get("/projects", response=answers(list[ProjectOut]))
+@paginate(Paged)
+def list_projects(request: Request) -> Any:
+    return Project.objects.for_user(request.user)
+
+
+@router.post("/projects", response=answers(ProjectOut, 201))
+def create_project(request: Request, body: ProjectIn) -> Status:
+    return Status(201, services.create_project(owner=request.user, **body.model_dump()))
+
+
+@router.get("/projects/{int:pk}", response=answers(ProjectOut))
+def read_project(request: Request, pk: int) -> Project:
+    return get_project(request, pk)
+
+
+@router.patch("/projects/{int:pk}", response=answers(ProjectOut))
+@transaction.atomic
+def change_project(request: Request, pk: int, body: ProjectChange) -> Project:
+    """Only the values given are changed."""
+    project = get_project(request, pk, to_edit=True)
+    project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+    values = {"name": project.name, "question": project.question} | body.model_dump(exclude_none=True)
+    services.update_project(project=project, user=request.user, **values)
+    return project
+
+
+@router.get("/projects/{int:pk}/members", response=answers(list[Member]))
+@paginate(Paged)
+def list_members(request: Request, pk: int) -> Any:
+    return get_project(request, pk).memberships.order_by("id").values("role", username=F("user__username"))
+
+
+@router.post("/projects/{int:pk}/invitations", response=answers(InvitationOut, 201))
+def invite(request: Request, pk: int, body: InvitationIn) -> Status:
+    invitation, path = members.invite(project=get_project(request, pk), user=request.user, role=body.role)
+    return Status(201, {"link": request.build_absolute_uri(path), "expires": invitation.expires})
+
+
+@router.get("/projects/{int:pk}/archive", response=answers(None), openapi_extra=ZIP_FILE)
+def export_project(request: Request, pk: int) -> FileResponse:
+    return archives.export_project(request, pk)
+
+
+@router.post("/archives", response=answers(ProjectOut, 201))
+def import_project(request: Request, archive: File[UploadedFile]) -> Status:
+    return Status(201, archives.imported(request, archive))

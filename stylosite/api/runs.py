@@ -1,0 +1,210 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db import transaction
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from ninja import Router, Schema, Status
+from ninja.pagination import paginate
+from pydantic import Field
+
+from analysis import comments, run_actions
+from analysis.models import Comment, Run
+from analysis.registry import EXPERIMENTS, METHODS
+from analysis.report import Link, Table
+from analysis.runs import chosen_texts, submit
+from analysis.views.runs import get_run
+from corpora.models import Corpus
+from projects.access import Request, get_project
+from projects.errors import Refusal
+from stylosite.api.common import Input, Name, Paged, Progress, Words, answers, progress_of
+
+router = Router(tags=["Runs"])
+
+
+class Specs(Schema):
+    job_types: dict[str, dict[str, Any]]
+    methods: dict[str, dict[str, Any]]
+
+
+class RunIn(Input):
+    kind: Words = Field("attribute", json_schema_extra={"enum": list(EXPERIMENTS)})
+    options: dict[str, Any] = Field({}, description="The job type's options and its method's: see /specs.")
+    corpora: list[int] | None = Field(
+        None, max_length=1000, description="By default, all of the project's own."
+    )
+    selections: list[int] = Field([], max_length=1000)
+    name: Name | None = None
+
+
+class RunChange(Input):
+    name: Name | None = None
+    tags: list[Words] | None = None
+    pinned: bool | None = None
+
+
+class RunInList(Schema):
+    id: int
+    name: str
+    kind: str
+    state: str = Field(validation_alias="job.state")
+    summary: str
+    tags: list[str]
+    pinned: bool
+    created: datetime
+
+
+class RunOut(RunInList):
+    project: int = Field(validation_alias="project_id")
+    spec: dict[str, Any]
+    libraries: dict[str, str]
+    progress: Progress
+
+    @staticmethod
+    def resolve_progress(run: Run) -> dict[str, Any]:
+        return progress_of(run.job)
+
+
+class TableOut(Schema):
+    title: str
+    columns: list[str]
+    rows: list[list[int | float | str | None]]
+
+
+class Result(Schema):
+    answer: list[str]
+    data: dict[str, Any] = Field(description="What the command line prints with --json.")
+    tables: list[TableOut]
+
+
+class CommentIn(Input):
+    body: Words
+
+
+class CommentOut(Schema):
+    id: int
+    signed: str
+    body: str
+    created: datetime
+
+
+@router.get("/specs", response=answers(Specs))
+def read_specs(request: Request) -> dict[str, Any]:
+    """The JSON Schema of each job type's and each method's options."""
+    job_types = {name: experiment.model_json_schema() for name, experiment in EXPERIMENTS.items()}
+    for schema in job_types.values():
+        if schema.pop("$defs", None):
+            schema["properties"]["method"] = {"type": "string", "enum": list(METHODS)}
+            del schema["required"], schema["additionalProperties"]
+    return {
+        "job_types": job_types,
+        "methods": {name: spec.model_json_schema() for name, spec in METHODS.items()},
+    }
+
+
+@router.get("/projects/{int:pk}/runs", response=answers(list[RunInList]))
+@paginate(Paged)
+def list_runs(
+    request: Request,
+    pk: int,
+    state: Literal["queued", "running", "done", "failed", "cancelled"] | None = None,
+    tag: Words | None = None,
+) -> Any:
+    runs = get_project(request, pk).runs.listed()
+    runs = runs.filter(job__state=state) if state else runs
+    return runs.filter(tags__contains=[tag.lower()[: Run.LONGEST_TAG]]) if tag else runs
+
+
+@router.post("/projects/{int:pk}/runs", response=answers(RunOut, 201))
+def submit_run(request: Request, pk: int, body: RunIn) -> Status:
+    project = get_project(request, pk, to_edit=True)
+    corpora = list(Corpus.objects.for_project(project).filter(pk__in=body.corpora or []))
+    selections = list(project.selections.filter(pk__in=body.selections))
+    if len(corpora) + len(selections) < len(set(body.corpora or [])) + len(set(body.selections)):
+        raise Http404
+    texts = chosen_texts(
+        project.corpora.all() if body.corpora is None and not selections else corpora, selections
+    )
+    run = submit(
+        project=project,
+        user=request.user,
+        kind=body.kind,
+        options=body.options,
+        texts=texts,
+        name=body.name or "",
+    )
+    return Status(201, run)
+
+
+@router.get("/runs/{int:pk}", response=answers(RunOut))
+def read_run(request: Request, pk: int) -> Run:
+    return get_run(request, pk)
+
+
+@router.get("/runs/{int:pk}/result", response=answers(Result))
+def read_result(request: Request, pk: int) -> dict[str, Any]:
+    run = get_run(request, pk)
+    if run.job.state != "done":
+        raise Refusal(run.job.error or f"The run has no result: it is {run.job.state}.")
+    tables = [
+        {
+            "title": block.title,
+            "columns": block.columns,
+            "rows": [[cell.text if isinstance(cell, Link) else cell for cell in row] for row in block.rows],
+        }
+        for section in run.report.sections
+        for block in section.blocks
+        if isinstance(block, Table)
+    ]
+    return {"answer": run.report.answer, "data": run.report.data, "tables": tables}
+
+
+@router.patch("/runs/{int:pk}", response=answers(RunOut))
+@transaction.atomic
+def change_run(request: Request, pk: int, body: RunChange) -> Run:
+    run = get_run(request, pk, to_edit=True)
+    if body.name is not None:
+        run_actions.rename(run=run, user=request.user, name=body.name)
+    if body.tags is not None:
+        run_actions.set_tags(run=run, user=request.user, tags=body.tags)
+    if body.pinned is not None:
+        run_actions.set_pinned(run=run, user=request.user, pinned=body.pinned)
+    return run
+
+
+@router.post("/runs/{int:pk}/cancel", response=answers(RunOut))
+def cancel_run(request: Request, pk: int) -> Run:
+    run_actions.cancel(run=get_run(request, pk), user=request.user)
+    return get_run(request, pk)
+
+
+@router.post("/runs/{int:pk}/retry", response=answers(RunOut))
+def retry_run(request: Request, pk: int) -> Run:
+    run_actions.retry(run=get_run(request, pk), user=request.user)
+    return get_run(request, pk)
+
+
+@router.delete("/runs/{int:pk}", response=answers(None, 204))
+def delete_run(request: Request, pk: int) -> Status:
+    run_actions.delete_run(run=get_run(request, pk), user=request.user)
+    return Status(204, None)
+
+
+@router.get("/runs/{int:pk}/comments", response=answers(list[CommentOut]))
+@paginate(Paged)
+def list_comments(request: Request, pk: int) -> Any:
+    return get_run(request, pk).comments.all()
+
+
+@router.post("/runs/{int:pk}/comments", response=answers(CommentOut, 201))
+def add_comment(request: Request, pk: int, body: CommentIn) -> Status:
+    run = get_run(request, pk)
+    return Status(201, comments.add_comment(project=run.project, user=request.user, on=run, body=body.body))
+
+
+@router.delete("/comments/{int:pk}", response=answers(None, 204))
+def delete_comment(request: Request, pk: int) -> Status:
+    comments.delete_comment(
+        comment=get_object_or_404(Comment.objects.for_user(request.user), pk=pk), user=request.user
+    )
+    return Status(204, None)

@@ -1,0 +1,47 @@
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from ninja import NinjaAPI
+from ninja.errors import ValidationError
+
+from projects.errors import Refusal
+from stylosite.api import corpora, projects, runs, tokens
+
+api = NinjaAPI(
+    title="Stylosite",
+    version="1",
+    description="Send a personal token, made on your account's API page, as `Authorization: Bearer TOKEN`.",
+    auth=tokens.PersonalToken(),
+    urls_namespace="api",
+)
+for module in (projects, corpora, runs):
+    api.add_router("", module.router)
+
+
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return api.create_response(request, {"detail": str(refusal)}, status=409)
+
+
+@api.exception_handler(PermissionDenied)
+def forbidden(request: HttpRequest, error: PermissionDenied) -> HttpResponse:
+    return api.create_response(request, {"detail": "Your role does not allow this."}, status=403)
+
+
+@api.exception_handler(ValidationError)
+def malformed(request: HttpRequest, invalid: ValidationError) -> HttpResponse:
+    detail = "; ".join(f"{error['loc'][-1]}: {error['msg']}" for error in invalid.errors[:5])
+    return api.create_response(request, {"detail": detail}, status=422)
+
+
+operations, *names = api.urls
+for operation in operations:
+    # A token takes the place of a session.
+    login_not_required(operation.callback)
+
+urlpatterns = [
+    path("api/v1/", (operations, *names)),
+    path("account/tokens/", tokens.tokens, name="api-tokens"),
+    path("account/tokens/<int:pk>/revoke/", tokens.revoke_token, name="revoke-token"),
+]
