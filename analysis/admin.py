@@ -13,6 +13,7 @@ class RunAdmin(ReadOnly, ModelAdmin):
     list_filter = ["kind", "job__state"]
     search_fields = ["name", "project__name"]
     exclude = ["result"]
+    view_on_site = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
         return Run.objects.listed().select_related("project")

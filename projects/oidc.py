@@ -31,4 +31,4 @@ class Adapter(DefaultSocialAccountAdapter):
 
 
 def _held(request: HttpRequest) -> Any:
-    return Invitation.objects.pending().filter(pk=request.session.get(HELD_INVITATION))
+    return Invitation.objects.pending().filter(pk=request.session.get(HELD_INVITATION, 0))

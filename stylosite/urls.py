@@ -1,12 +1,17 @@
+from typing import NoReturn
+
 from allauth.account.decorators import secure_admin_login
+from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import Group
 from django.db import Error, connection
-from django.http import HttpRequest, JsonResponse
+from django.http import Http404, HttpRequest, JsonResponse
 from django.urls import include, path
 
 # One sign-in page, so that the admin's is throttled too.
 admin.site.login = login_not_required(secure_admin_login(admin.site.login))  # type: ignore[method-assign]
+admin.site.unregister([Group, EmailAddress])
 
 
 @login_not_required
@@ -19,11 +24,17 @@ def health(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"database": working}, status=200 if working else 503)
 
 
+def nothing_here(request: HttpRequest, anything: str) -> NoReturn:
+    raise Http404
+
+
 urlpatterns = [
     path("", include("projects.urls")),
     path("", include("corpora.urls")),
     path("", include("analysis.urls")),
     path("accounts/", include("allauth.urls")),
+    # The admin's "view on site" would tell any curator which projects exist.
+    path("admin/r/<path:anything>", nothing_here, name="no-shortcuts"),
     path("admin/", admin.site.urls),
     path("health", health, name="health"),
 ]

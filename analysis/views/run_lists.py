@@ -17,7 +17,7 @@ def runs(request: Request, pk: int) -> HttpResponse:
     against = project.runs.listed().filter(pk__in=_numbers(request, "with")).first()
     found = (
         form.runs()
-        .exclude(pk=against.pk if against else None)
+        .exclude(pk=against.pk if against else 0)
         .annotate(comment_count=Count("comments"))
         .order_by("-id")
     )

@@ -7,7 +7,13 @@ from django.utils.crypto import salted_hmac
 
 
 class User(AbstractUser):
-    pass
+    """Rights come from roles and from curating. Django's permissions grant nothing, so none can be misused."""
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        return self.is_active and self.is_superuser
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_active and self.is_superuser
 
 
 class ProjectQuerySet(models.QuerySet["Project"]):
