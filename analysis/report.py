@@ -83,7 +83,19 @@ class Shading(Part):
     note: str = ""
 
 
-Block = Annotated[Paragraph | Table | Chart | Shading, Field(discriminator="kind")]
+FileName = Literal["table_with_frequencies.txt", "wordlist.txt", "distances.csv", "network.gexf", "tree.nwk"]
+
+
+class Files(Part):
+    """Files for other programs, each with a line of help. They are written from the report's `data`."""
+
+    kind: Literal["files"] = "files"
+    title: str
+    files: dict[FileName, str]
+    note: str = ""
+
+
+Block = Annotated[Paragraph | Table | Chart | Shading | Files, Field(discriminator="kind")]
 
 
 class Section(Part):

@@ -10,9 +10,11 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 
 from analysis.documents import Document
 from analysis.features.counts import Counts, Extractor
+from corpora.readers.frequency_tables import is_frequencies
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,32 @@ class Sample:
     def split(self, words: int) -> list["Sample"]:
         """Equal parts, as near this many words as leaves nothing over."""
         parts = round(self.word_count / words)
-        if parts < 2:
+        if parts < 2 or is_frequencies(self.document.name):
             return [self]
         cuts = self.word_starts[np.arange(1, parts) * self.word_count // parts].tolist()
         return [Sample(self.document, start, end) for start, end in pairwise([self.start, *cuts, self.end])]
+
+
+@dataclass(frozen=True)
+class Bag(Sample):
+    """So many words drawn at random from a stretch, without replacement."""
+
+    size: int
+    seed: tuple[int, ...]
+
+    @property
+    def is_whole(self) -> bool:
+        return False
+
+    @property
+    def word_count(self) -> int:
+        return self.size
+
+    def drawn(self, counts: NDArray) -> NDArray[np.int64]:
+        """Its share of the stretch's counts."""
+        whole = counts.round().astype(np.int64)
+        share = min(round(whole.sum() * self.size / self.document.word_count), whole.sum())
+        return np.random.default_rng(self.seed).multivariate_hypergeometric(whole, share, method="count")
 
 
 class Samples:
@@ -89,6 +113,11 @@ class Samples:
     def texts(self) -> NDArray[np.intp]:
         return _numbered([sample.document for sample in self])
 
+    @cached_property
+    def share_words(self) -> bool:
+        """Whether any two overlap, so that a test on one would be a test on part of another."""
+        return any(one.document is other.document and one.end > other.start for one, other in pairwise(self))
+
     def counts(self, extractor: Extractor) -> Counts:
         if extractor not in self._counts:
             self._counts[extractor] = _count(self._all, extractor)
@@ -101,6 +130,22 @@ def _numbered(keys: Sequence[object]) -> NDArray[np.intp]:
 
 
 def _count(samples: Sequence[Sample], extractor: Extractor) -> Counts:
+    if not any(isinstance(sample, Bag) for sample in samples):
+        return _count_stretches(samples, extractor)
+    stretches = [Sample(sample.document, sample.start, sample.end) for sample in samples]
+    counts = _count_stretches(list(dict.fromkeys(stretches)), extractor)[_numbered(stretches)]
+    matrix, totals = sparse.csr_array(counts.matrix.sorted_indices()), counts.totals.copy()
+    for row, sample in enumerate(samples):
+        if isinstance(sample, Bag):
+            own = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
+            # A frequency table lists only some of a text's words; the rest are drawn too.
+            drawn = sample.drawn(np.append(own, max(totals[row] - own.sum(), 0)))
+            own[:], totals[row] = drawn[:-1], drawn.sum()
+    matrix.eliminate_zeros()
+    return Counts(counts.vocabulary, matrix, totals)
+
+
+def _count_stretches(samples: Sequence[Sample], extractor: Extractor) -> Counts:
     rows: dict[Document, list[int]] = defaultdict(list)
     for row, sample in enumerate(samples):
         rows[sample.document].append(row)

@@ -1,16 +1,20 @@
 """The options shared by every method that takes vectors."""
 
+import re
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from analysis.documents import Document
 from analysis.features.blocks import cut_blocks
 from analysis.features.catalogue import FeatureName, SetOptions, layer_for
+from analysis.features.sampling import SamplingOptions
+from analysis.features.selection import SelectionOptions
 from analysis.features.sets import FeatureSet, Vectoriser
-from analysis.features.terms import TermOptions
+from analysis.options import Options
 from analysis.samples import Samples
+from corpora.readers.frequency_tables import is_frequencies
 
 MostFrequent = Annotated[
     int,
@@ -21,6 +25,7 @@ MostFrequent = Annotated[
 
 
 SHORTEST_BLOCK, LONGEST_BLOCK = 50, 10**6
+LONGEST_LIST = 200
 
 
 def _whole_or_long_enough(words: int) -> int:
@@ -28,6 +33,25 @@ def _whole_or_long_enough(words: int) -> int:
         raise ValueError(f"it should be at least {SHORTEST_BLOCK}, or 0 for whole texts")
     return words
 
+
+def spelt_out(items: object) -> object:
+    """A list in which 100-500:100 stands for 100, 200, 300, 400 and 500."""
+    if not isinstance(items, list | tuple):
+        return [items]
+    numbers: list[object] = []
+    for item in items:
+        if found := re.fullmatch(r"(\d{1,5})[-–](\d{1,5}):([1-9]\d{0,4})", str(item)):
+            first, last, step = map(int, found.groups())
+            numbers += range(first, last + 1, step)[: LONGEST_LIST + 1]
+        else:
+            numbers.append(item)
+        if len(numbers) > LONGEST_LIST:
+            raise ValueError(f"it should list at most {LONGEST_LIST} values")
+    return numbers
+
+
+WordCounts = Annotated[tuple[Annotated[int, Field(ge=1, le=20_000)], ...], BeforeValidator(spelt_out)]
+CullingLevels = Annotated[tuple[Annotated[int, Field(ge=0, le=100)], ...], BeforeValidator(spelt_out)]
 
 BlockSize = Annotated[
     int,
@@ -41,7 +65,7 @@ BlockSize = Annotated[
 ]
 
 
-class VectorOptions(SetOptions, TermOptions):
+class VectorOptions(SetOptions, SamplingOptions, SelectionOptions):
     features: tuple[FeatureName, ...] = Field(
         ("words",),
         min_length=1,
@@ -49,10 +73,26 @@ class VectorOptions(SetOptions, TermOptions):
         description="What to count, in any combination. The last four are Hirst and Feiguina's groups.",
     )
     mfw: MostFrequent = 150
+    start_rank: int = Field(
+        1, ge=1, le=20_000, title="Start at rank", description="Pass over the terms commoner than this one."
+    )
     block: BlockSize = 0
 
+    @model_validator(mode="after")
+    def _bags_hold_words(self) -> Self:
+        if self.sampling == "random" and self.features != ("words",):
+            raise ValueError("random samples have no sentences, so the features should be words alone")
+        return self
+
+    @classmethod
+    def like(cls, other: Options, **changes: Any) -> Self:
+        """With the other's values for the options that both have."""
+        return cls(**{name: value for name, value in other if name in cls.model_fields} | changes)
+
     def word_set(self) -> FeatureSet:
-        return FeatureSet(self.terms(), top=self.mfw, min_samples=self.min_texts)
+        return FeatureSet(
+            self.terms(), self.mfw, self.start_rank - 1, self.min_texts, selection=self.selection()
+        )
 
     def feature_sets(self) -> list[FeatureSet]:
         return self.sets_named(self.features)
@@ -64,6 +104,8 @@ class VectorOptions(SetOptions, TermOptions):
         return layer_for(self.feature_sets(), documents) == "tagged"
 
     def cut(self, documents: Sequence[Document]) -> Samples:
-        if not self.block:
+        if self.sampling != "none":
+            return self.sampled(documents)
+        if not self.block or any(is_frequencies(document.name) for document in documents):
             return Samples.whole(documents)
         return cut_blocks(documents, self.block, layer_for(self.feature_sets(), documents))

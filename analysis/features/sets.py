@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from analysis.features.counts import Counts, Extractor, Floats
+from analysis.features.selection import Selection
 from analysis.samples import Samples
 from projects.errors import Refusal
 
@@ -32,14 +33,18 @@ class FeatureSet:
     min_samples: int = 1
     # Goes before a term's name in reports, where the term alone would be unclear.
     kind: str = ""
+    selection: Selection | None = None
 
     def choose(self, samples: Samples) -> list[str]:
-        counts = samples.counts(self.extractor)
+        counts = by_sample = samples.counts(self.extractor)
         if self.min_samples > 1 and not all(sample.is_whole for sample in samples):
             # The blocks of one text count as one text.
             texts = sparse.csr_array((np.ones(len(samples)), (samples.texts, np.arange(len(samples)))))
             counts = Counts(counts.vocabulary, texts @ counts.matrix, texts @ counts.totals)
-        return counts.most_frequent(self.top, skip=self.skip, min_samples=self.min_samples)
+        if self.selection is None or self.selection == Selection():
+            return counts.most_frequent(self.top, skip=self.skip, min_samples=self.min_samples)
+        ranked = self.selection.keep(counts.most_frequent(min_samples=self.min_samples), samples, by_sample)
+        return ranked[self.skip :][: self.top]
 
     def name(self, term: str) -> str:
         return f"{self.kind} {term}" if self.kind else term

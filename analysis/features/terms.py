@@ -1,4 +1,4 @@
-"""Terms: word forms or lemmas, lower-cased and prepared as the job asks."""
+"""Terms: word forms, lemmas, characters or tags, singly or in runs, prepared as the job asks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,19 +9,31 @@ from typing import Literal
 import numpy as np
 import regex
 from pydantic import Field
+from scipy import sparse
 
 from analysis.documents import Document, Layer
-from analysis.features.counts import Counts, Extractor
+from analysis.features.counts import Counts, Extractor, Vocabulary
+from analysis.features.ngrams import count_ngrams
 from analysis.features.spellings import spellings
 from analysis.options import Options
 from corpora.nlp.tokens import Column, Ints
 from corpora.nlp.words import is_word
+from corpora.readers.frequency_tables import Frequencies, is_frequencies
+from projects.errors import Refusal
 
-Unit = Literal["form", "lemma"]
+Unit = Literal["form", "lemma", "character", "tag"]
 Contractions = Literal["split", "keep", "expand"]
 
-_SPLIT = regex.compile(r"[^\s'-]+")
-_KEPT = regex.compile(r"[^\s-]+")
+# Stands for the space between two words in a run of characters.
+SPACE = "_"
+
+# A term's pattern, by whether apostrophes and hyphens stay inside it.
+_PARTS = {
+    (False, False): regex.compile(r"[^\s'-]+"),
+    (True, False): regex.compile(r"[^\s-]+"),
+    (False, True): regex.compile(r"[^\s']+"),
+    (True, True): regex.compile(r"\S+"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,20 +44,26 @@ class Terms(Extractor):
     contractions: Contractions = "split"
     merge_pronouns: bool = False
     sharp_s: bool = True
+    hyphens: bool = False
+    ngram: int = 1
 
     @property
     def layer(self) -> Layer:
-        return "words" if self.unit == "form" else "tagged"
+        return "tagged" if self.unit in ("lemma", "tag") else "words"
 
     def count(self, document: Document, spans: Sequence[tuple[int, int]]) -> Counts:
+        if is_frequencies(document.name):
+            return self._as_tabled(document, len(spans))
         stream, starts = self.stream(document)
         edges = np.searchsorted(starts, np.array(spans, np.int32)).tolist()
-        return Counts.of_stream(stream, [slice(*pair) for pair in edges])
+        return count_ngrams(stream, [slice(*pair) for pair in edges], self.ngram)
 
     def stream(self, document: Document) -> tuple[Column, Ints]:
         """The document's terms in order, and the character at which each one's token starts."""
         tokens = document.layer(self.layer)
-        source = tokens["form"] if self.unit == "form" else self._lemmas(document)
+        if self.unit == "tag":
+            return tokens["tag"], tokens.starts
+        source = self._lemmas(document) if self.unit == "lemma" else tokens["form"]
         prepared = list(map(_prepared(self, document.language).__getitem__, source.strings))
         terms = Column.of(list(chain.from_iterable(prepared)))
         # A token gives no term, one or several: repeat it, and walk through its type's terms.
@@ -56,6 +74,12 @@ class Terms(Extractor):
         return Column(terms.strings, ids), np.repeat(tokens.starts, repeats)
 
     def prepare(self, token: str, language: str) -> tuple[str, ...]:
+        words = self._words(token, language)
+        return (
+            tuple(chain.from_iterable(word + SPACE for word in words)) if self.unit == "character" else words
+        )
+
+    def _words(self, token: str, language: str) -> tuple[str, ...]:
         if not is_word(token):
             return (token,) if (self.numbers if token[:1].isdigit() else self.punctuation) else ()
         word = token.lower().replace("’", "'")
@@ -63,9 +87,19 @@ class Terms(Extractor):
             word = spellings(language).expand(word)
         if self.sharp_s:
             word = word.replace("ß", "ss")
-        parts = (_KEPT if self.contractions == "keep" else _SPLIT).findall(word)
+        parts = _PARTS[self.contractions == "keep", self.hyphens].findall(word)
         pronouns = spellings(language).pronouns if self.merge_pronouns else {}
         return tuple(pronouns.get(part, part) for part in parts)
+
+    def _as_tabled(self, document: Document, rows: int) -> Counts:
+        if self.unit != "form" or self.ngram > 1:
+            raise Refusal(
+                f"{document.title} comes from a frequency table, whose terms are fixed: leave the unit and the "
+                "n-gram length as they were, or upload the text."
+            )
+        read = Frequencies.from_text(document.store.text(document))
+        matrix = sparse.csr_array(np.tile(list(read.counts.values()), (rows, 1)))
+        return Counts(Vocabulary(list(read.counts)), matrix, np.full(rows, read.length))
 
     def _lemmas(self, document: Document) -> Column:
         """Lemmas, except where the tagger's lemma loses something: a mark, or a contraction's article."""
@@ -103,7 +137,16 @@ _prepared = lru_cache(maxsize=2)(_Prepared)
 
 class TermOptions(Options):
     unit: Unit = Field(
-        "form", title="Unit", description="Count words as written, or their lemmas (houses counts as house)."
+        "form",
+        title="Unit",
+        description="Count words as written, their lemmas (houses counts as house), characters, or parts of speech.",
+    )
+    ngram: int = Field(
+        1,
+        ge=1,
+        le=8,
+        title="N-gram length",
+        description="Count runs of this many units; 1 counts them singly.",
     )
     punctuation: bool = Field(False, title="Count punctuation", description="Each mark counts as a term.")
     numbers: bool = Field(False, title="Count numbers", description="Each run of digits counts as a term.")
@@ -112,6 +155,7 @@ class TermOptions(Options):
         title="Contractions",
         description="Split at the apostrophe (don, t), keep whole, or expand (do not; im becomes in dem).",
     )
+    hyphens: bool = Field(False, title="Keep hyphenated words", description="Count well-known as one term.")
     merge_pronouns: bool = Field(
         False, title="Merge pronoun cases", description="Count me as I, and mich and mir as ich."
     )
@@ -128,5 +172,12 @@ class TermOptions(Options):
 
     def terms(self) -> Terms:
         return Terms(
-            self.unit, self.punctuation, self.numbers, self.contractions, self.merge_pronouns, self.sharp_s
+            self.unit,
+            self.punctuation,
+            self.numbers,
+            self.contractions,
+            self.merge_pronouns,
+            self.sharp_s,
+            self.hyphens,
+            self.ngram,
         )

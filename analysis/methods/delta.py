@@ -1,21 +1,22 @@
-"""Burrows's Delta and its relatives: distances between z-scores of the most frequent terms."""
+"""Burrows's Delta and its relatives: the nearest author, by a distance between frequencies."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
-from scipy.spatial.distance import cdist
+from scipy import sparse
 
-from analysis.features.counts import Floats
+from analysis.features.counts import Counts, Floats
 from analysis.features.options import MostFrequent, VectorOptions
-from analysis.methods.base import Method
-from analysis.methods.nearest import Compare, Nearest, Standardiser
+from analysis.methods.base import Attributor, Method
+from analysis.methods.distances import Distance, Metric, labbe
+from analysis.methods.nearest import Compare, Nearest
+from analysis.report import Section
 from analysis.samples import Samples
 
-Distance = Literal["burrows", "cosine-delta"]
 
-
-class DeltaAttributor(Nearest):
+class DistanceAttributor(Nearest):
     def __init__(self, spec: "Delta") -> None:
         self.spec = spec
 
@@ -23,20 +24,42 @@ class DeltaAttributor(Nearest):
     def uses_profiles(self) -> bool:
         return self.spec.compare == "profile"
 
+    def among(self, samples: Samples) -> Floats:
+        """For exploring: every sample's distance to every other, with the terms and statistics of all."""
+        self._learn(samples)
+        rows = self.transform(samples)
+        distances = np.triu(self.distances(rows, rows), 1)
+        return distances + distances.T
+
+
+class DeltaAttributor(DistanceAttributor):
     def _learn(self, samples: Samples) -> None:
         self.vectoriser_ = self.spec.vectoriser().fit(samples)
-        self.scale_ = Standardiser().fit(self.vectoriser_.transform(samples))
+        self.metric_ = Metric(self.spec.distance).fit(self.vectoriser_.transform(samples))
 
     def transform(self, samples: Samples) -> Floats:
-        return self.scale_.transform(self.vectoriser_.transform(samples))
+        return self.metric_.transform(self.vectoriser_.transform(samples))
 
     def profiles(self, known: Samples, groups: Floats) -> Floats:
-        return self.scale_.transform(self.vectoriser_.pooled(known, groups))
+        return self.metric_.transform(self.vectoriser_.pooled(known, groups))
 
     def distances(self, these: Floats, those: Floats) -> Floats:
-        if self.spec.distance == "burrows":
-            return cdist(these, those, "cityblock") / these.shape[1]
-        return np.nan_to_num(cdist(these, those, "cosine"), nan=1.0)
+        return self.metric_.between(these, those)
+
+
+class LabbeAttributor(DistanceAttributor):
+    def _learn(self, samples: Samples) -> None:
+        """There is no word list to choose, and no scale."""
+
+    def transform(self, samples: Samples) -> Counts:
+        return samples.counts(self.spec.terms())
+
+    def profiles(self, known: Samples, groups: Floats) -> Counts:
+        counts = self.transform(known)
+        return Counts(counts.vocabulary, sparse.csr_array(groups) @ counts.matrix, groups @ counts.totals)
+
+    def distances(self, these: Counts, those: Counts) -> Floats:
+        return labbe(these, those)
 
 
 class Delta(VectorOptions, Method):
@@ -47,12 +70,10 @@ class Delta(VectorOptions, Method):
     scores_distance: ClassVar[bool] = True
 
     compare: Compare = "profile"
-    distance: Distance = Field(
-        "burrows", title="Distance", description="How two texts' frequencies are compared."
-    )
+    distance: Distance = "burrows"
 
-    def estimator(self, *, seed: int = 0) -> DeltaAttributor:
-        return DeltaAttributor(self)
+    def estimator(self, *, seed: int = 0) -> DistanceAttributor:
+        return LabbeAttributor(self) if self.distance == "labbe" else DeltaAttributor(self)
 
 
 class CosineDelta(Delta):
@@ -62,6 +83,38 @@ class CosineDelta(Delta):
     title: ClassVar[str] = "Cosine Delta"
 
     mfw: MostFrequent = 2000
-    distance: Distance = Field(
-        "cosine-delta", title="Distance", description="How two texts' frequencies are compared."
-    )
+    distance: Distance = "cosine-delta"
+
+
+class NeighboursAttributor(Attributor):
+    def __init__(self, spec: "Neighbours") -> None:
+        self.spec = spec
+
+    def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self:
+        self.space_ = Delta.like(self.spec, compare="text").estimator().fit(known, authors)
+        self.classes_ = self.space_.classes_
+        return self
+
+    def decision_function(self, samples: Samples) -> Floats:
+        """Each author's votes, with a fraction that breaks ties in favour of the nearer."""
+        distances = self.space_.distances(self.space_.transform(samples), self.space_.references_)
+        ranks = np.argsort(np.argsort(distances, axis=1, kind="stable"), axis=1)
+        first = np.column_stack([ranks[:, own > 0].min(axis=1) for own in self.space_.members_])
+        return (ranks < self.spec.neighbours) @ self.space_.members_.T + 1 / (2 + first)
+
+    def explain(self, questioned: Samples) -> list[Section]:
+        return self.space_.explain(questioned)
+
+
+class Neighbours(VectorOptions, Method):
+    """The known texts or samples that lie nearest each cast a vote for their author."""
+
+    name: ClassVar[str] = "knn"
+    title: ClassVar[str] = "k nearest neighbours"
+
+    mfw: MostFrequent = 1000
+    distance: Distance = "cosine-delta"
+    neighbours: int = Field(3, ge=1, le=1000, title="Neighbours", description="How many of the nearest vote.")
+
+    def estimator(self, *, seed: int = 0) -> NeighboursAttributor:
+        return NeighboursAttributor(self)

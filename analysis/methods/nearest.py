@@ -1,13 +1,14 @@
 """Methods that answer with the author of the nearest known text, or of the nearest author profile."""
 
 from abc import abstractmethod
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
 from analysis.charts import text_map
+from analysis.charts.key import Key
 from analysis.features.counts import Floats
 from analysis.methods.base import Attributor
 from analysis.report import Section
@@ -18,6 +19,10 @@ Compare = Annotated[
     Literal["profile", "text"],
     Field(title="Compare with", description="Each author's texts taken together, or each known text alone."),
 ]
+
+
+# What a method turns samples into, to measure between them: vectors or raw counts, indexed by row.
+Rows = Any
 
 
 class Nearest(Attributor):
@@ -43,8 +48,9 @@ class Nearest(Attributor):
         for author, members in enumerate(self.members_ > 0):
             own = np.unique(texts[members])
             rests = self.profiles(self.known_.take(members), (own[:, None] != texts[members]).astype(float))
-            for text, rest in zip(own, rests, strict=True):
-                distances[texts == text, author] = self.distances(vectors[texts == text], rest[None])[:, 0]
+            for number, text in enumerate(own):
+                rows = np.flatnonzero(texts == text)
+                distances[rows, author] = self.distances(vectors[rows], rests[np.array([number])])[:, 0]
         return -distances
 
     def _scores(self, distances: Floats) -> Floats:
@@ -53,12 +59,12 @@ class Nearest(Attributor):
         return -np.column_stack([distances[:, members > 0].min(axis=1) for members in self.members_])
 
     def explain(self, questioned: Samples) -> list[Section]:
-        vectors = np.vstack([self.transform(self.known_), self.transform(questioned)])
-        samples = [*self.known_, *questioned]
-        rows = text_map.drawable(samples)
-        chart = text_map.of_distances(
-            [samples[row] for row in rows], self.distances(vectors[rows], vectors[rows])
-        )
+        rows, known = text_map.drawable([*self.known_, *questioned]), len(self.known_)
+        groups = [self.known_.take(rows[rows < known]), questioned.take(rows[rows >= known] - known)]
+        vectors = [self.transform(group) for group in groups]
+        distances = np.block([[self.distances(these, those) for those in vectors] for these in vectors])
+        chart = text_map.of_distances(Key(sample for group in groups for sample in group), distances)
+        chart.note += text_map.left_out(known + len(questioned))
         return [Section(title="A map of the texts", blocks=[chart])]
 
     @property
@@ -69,12 +75,12 @@ class Nearest(Attributor):
     def _learn(self, samples: Samples) -> None: ...
 
     @abstractmethod
-    def transform(self, samples: Samples) -> Floats: ...
+    def transform(self, samples: Samples) -> Rows: ...
 
     @abstractmethod
-    def distances(self, these: Floats, those: Floats) -> Floats: ...
+    def distances(self, these: Rows, those: Rows) -> Floats: ...
 
-    def profiles(self, known: Samples, groups: Floats) -> Floats:
+    def profiles(self, known: Samples, groups: Floats) -> Rows:
         """A row for each author. `groups` is authors by samples, with 1 where the sample is theirs."""
         return groups @ self.transform(known) / np.maximum(groups.sum(axis=1, keepdims=True), 1)
 

@@ -3,14 +3,17 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
+from analysis.exports import pictures
 from analysis.models import Run
-from analysis.report import Cell, Link, Table
+from analysis.report import Block, Cell, Files, Link, Section, Shading, Table
+from projects.spreadsheets import WRITERS
 
 register = template.Library()
 
 
-@register.inclusion_tag("analysis/_table.html")
-def report_table(table: Table, run: Run) -> dict[str, Any]:
+@register.inclusion_tag("analysis/_table.html", takes_context=True)
+def report_table(context: template.Context, table: Table) -> dict[str, Any]:
+    run = None if context.get("public") else context.get("run")
     numeric = table.numeric_columns()
     rows = [
         [
@@ -22,8 +25,24 @@ def report_table(table: Table, run: Run) -> dict[str, Any]:
     return {"table": table, "columns": zip(table.columns, numeric, strict=True), "rows": rows}
 
 
-def _url(cell: Cell, run: Run) -> str:
-    if not isinstance(cell, Link):
+@register.filter
+def formats(block: Block) -> list[str]:
+    """Those in which the block can be downloaded."""
+    return list({"chart": pictures.FORMATS, "table": WRITERS}.get(block.kind, ()))
+
+
+@register.filter
+def is_public(block: Block) -> bool:
+    return not isinstance(block, Shading | Files)
+
+
+@register.filter
+def has_public_blocks(section: Section) -> bool:
+    return any(map(is_public, section.blocks))
+
+
+def _url(cell: Cell, run: Run | None) -> str:
+    if run is None or not isinstance(cell, Link):
         return ""
     query = {key: value for key in ("start", "end", "search") if (value := getattr(cell, key))}
     return reverse(

@@ -1,17 +1,22 @@
-from collections.abc import Iterator
+import io
 from functools import cache
 
-from django.http import Http404, HttpResponse
+from django.contrib.auth.decorators import login_not_required
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 
-from analysis.charts import palette
+from analysis.exports import dossier, pictures
+from analysis.exports.files import FILE_WRITERS
+from analysis.exports.shading import shaded
 from analysis.models import Run
-from analysis.report import Block, Shading
+from analysis.report import Block, Chart, FileName, Files, Link, Shading, Table
 from analysis.views.runs import get_run
 from projects.access import Request
+from projects.spreadsheets import WRITERS
 
 
 def get_block(run: Run, section: int, block: int) -> Block:
@@ -25,29 +30,48 @@ def shading(request: Request, pk: int, section: int, block: int) -> HttpResponse
     shading = get_block(run, section, block)
     if not isinstance(shading, Shading):
         raise Http404
-    labels = sorted({stretch.label for stretch in shading.stretches})
-    hues = {label: number % len(palette.COLOURS) for number, label in enumerate(labels)}
     source = run.texts.get(position=shading.document)
-    if not source.can_read(request.user):
-        return render(request, "analysis/_shading.html")
-    text = source.version.content
-    return render(request, "analysis/_shading.html", {"hues": hues, "parts": _shaded(text, shading, hues)})
+    context = shaded(source.version.content, shading) if source.can_read(request.user) else {}
+    return render(request, "analysis/_shading.html", context)
 
 
-def _shaded(text: str, shading: Shading, hues: dict[str, int]) -> Iterator[dict[str, object]]:
-    position = 0
-    for stretch in sorted(shading.stretches, key=lambda stretch: stretch.start):
-        yield {
-            "plain": text[position : stretch.start],
-            "text": text[max(position, stretch.start) : stretch.end],
-            "label": stretch.label,
-            "hue": hues[stretch.label],
-            "depth": round(stretch.strength * 3),
-        }
-        position = max(position, stretch.end)
-    yield {"plain": text[position:]}
+def figure(request: Request, pk: int, section: int, block: int, extension: str) -> FileResponse:
+    found = get_block(get_run(request, pk), section, block)
+    if isinstance(found, Chart) and extension in pictures.FORMATS:
+        data = pictures.picture(found.spec, extension)
+    elif isinstance(found, Table) and extension in WRITERS:
+        rows = [[cell.text if isinstance(cell, Link) else cell for cell in row] for row in found.rows]
+        data = WRITERS[extension]([found.columns, *rows])
+    else:
+        raise Http404
+    return _download(data, _file_name(pk, found.title, extension))
 
 
+def data_file(request: Request, pk: int, name: FileName) -> FileResponse:
+    run = get_run(request, pk)
+    blocks = [block for section in run.report.sections for block in section.blocks] if run.result else []
+    if not any(isinstance(block, Files) and name in block.files for block in blocks):
+        raise Http404
+    return _download(FILE_WRITERS[name](run.report.data), name)
+
+
+def whole_report(request: Request, pk: int, extension: str) -> FileResponse:
+    run = get_run(request, pk)
+    write = {"html": dossier.as_html, "pdf": dossier.as_pdf}.get(extension)
+    if write is None or not run.result:
+        raise Http404
+    return _download(write(run, request.user), _file_name(pk, run.name, extension))
+
+
+def _file_name(pk: int, title: str, extension: str) -> str:
+    return f"run-{pk}-{slugify(title, allow_unicode=True)[:60]}.{extension}"
+
+
+def _download(data: bytes, name: str) -> FileResponse:
+    return FileResponse(io.BytesIO(data), as_attachment=True, filename=name)
+
+
+@login_not_required
 @gzip_page
 @cache_control(private=True, max_age=24 * 3600)
 def chart_library(request: Request) -> HttpResponse:
@@ -63,5 +87,8 @@ def _vega_bundle() -> str:
 
 urlpatterns = [
     path("runs/<int:pk>/shading/<int:section>/<int:block>/", shading, name="shading"),
+    path("runs/<int:pk>/figures/<int:section>/<int:block>.<slug:extension>", figure, name="run-figure"),
+    path("runs/<int:pk>/files/<str:name>", data_file, name="run-file"),
+    path("runs/<int:pk>/report.<slug:extension>", whole_report, name="run-report"),
     path("vega.js", chart_library, name="chart-library"),
 ]

@@ -12,20 +12,36 @@ const config = {
   axis: { labelColor: faint, titleColor: ink, domainColor: rule, tickColor: rule, gridColor: rule, labelFontSize: 11 },
 };
 
+// A mark that stands for a text or a passage opens it.
+function openPassages(view, chart) {
+  const passage = (item) => (item?.datum && "document" in item.datum ? item.datum : null);
+  view.addEventListener("pointermove", (_, item) => (chart.style.cursor = passage(item) ? "pointer" : ""));
+  view.addEventListener("click", (_, item) => {
+    if (!passage(item)) return;
+    const { document: position, start, end } = item.datum;
+    location.assign(`${chart.dataset.texts}${Number(position)}/${end ? `?${new URLSearchParams({ start, end })}#marked` : ""}`);
+  });
+}
+
+async function draw(chart) {
+  // `ast` interprets expressions instead of compiling them, as the content security policy requires.
+  const { view } = await window.vegaEmbed(chart, JSON.parse(chart.textContent), {
+    mode: "vega-lite",
+    config,
+    ast: true,
+    renderer: "svg",
+    actions: false,
+    defaultStyle: false,
+    tooltip: { disableDefaultStyle: true },
+  });
+  if (chart.dataset.texts) openPassages(view, chart);
+}
+
 const observer = new IntersectionObserver(
   (entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
       observer.unobserve(target);
-      // `ast` interprets expressions instead of compiling them, as the content security policy requires.
-      window.vegaEmbed(target, JSON.parse(target.textContent), {
-        mode: "vega-lite",
-        config,
-        ast: true,
-        renderer: "svg",
-        actions: false,
-        defaultStyle: false,
-        tooltip: { disableDefaultStyle: true },
-      });
+      draw(target);
     }
   },
   { rootMargin: "2000px" },

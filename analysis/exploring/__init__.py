@@ -1,0 +1,1 @@
+"""Pictures of a corpus, as numbers: trees, networks and markers."""

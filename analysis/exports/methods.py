@@ -1,0 +1,121 @@
+"""What was done, in a paragraph for a paper, and how to do it again."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from analysis import specs
+from analysis.experiments.base import Experiment, MethodExperiment
+from analysis.exports.references import WORKS, cited
+from analysis.features.options import VectorOptions
+from analysis.methods.distances import TITLES
+from analysis.models import Run
+from analysis.options import Options
+from analysis.report import Block, Cell, Paragraph, Section, Table
+from analysis.wording import listed
+from projects.errors import Refusal
+
+LONGEST_ARGUMENT = 200
+UNITS = {"form": "word forms", "lemma": "lemmas", "character": "characters", "tag": "part-of-speech tags"}
+
+
+def sections(run: Run) -> list[Section]:
+    try:
+        experiment = specs.parse(run.kind, run.spec)
+    except Refusal:
+        # A run outlives the options that it was made with.
+        experiment = None
+    works = cited(run.kind, run.spec)
+    sentences = [f"The texts were analysed with Stylosite {run.libraries.get('stylosite', '')}."]
+    sentences += _sentences(experiment) if experiment else []
+    if (run.report.data.get("validation") or run.report.data).get("interval"):
+        sentences.append("The interval of an accuracy is Wilson's, widened where passages share a work.")
+        works.append("Wilson 1927")
+    sentences += [f"The methods are described by {listed(works, len(works))}."] if works else []
+    references: list[Block] = [Paragraph(text=WORKS[work]) for work in sorted(works, key=str.lower)]
+    return [
+        Section(title="Methods", blocks=[Paragraph(text=" ".join(sentences))]),
+        *([Section(title="References", blocks=references)] if works else []),
+        Section(title="To reproduce this", blocks=_reproduction(run, _fields(experiment))),
+    ]
+
+
+def _sentences(experiment: Experiment) -> Iterator[str]:
+    yield f"To answer “{experiment.question}”, it {_continued(experiment.description())}"
+    options: Options = experiment
+    if isinstance(experiment, MethodExperiment):
+        options = experiment.method
+        yield f"The method was {options.title}: {_continued(options.description())}"
+    if isinstance(options, VectorOptions) and (distance := getattr(options, "distance", None)) != "labbe":
+        yield from _features(options)
+        if isinstance(experiment, MethodExperiment):
+            yield "Terms and scales were taken from the known texts alone."
+    if distance := getattr(options, "distance", None):
+        yield f"Texts were compared by {TITLES[distance]}."
+
+
+def _continued(description: str) -> str:
+    text = " ".join(description.split())
+    return text[:1].lower() + text[1:]
+
+
+def _features(options: VectorOptions) -> Iterator[str]:
+    if "words" in options.features:
+        terms = (
+            UNITS[options.unit] if options.ngram == 1 else f"{options.ngram}-grams of {UNITS[options.unit]}"
+        )
+        source = f"{terms} from the top of a given list" if options.word_list else f"most frequent {terms}"
+        limits = {
+            f"from rank {options.start_rank}": options.start_rank > 1,
+            f"culled at {options.culling}%": options.culling,
+            "without pronouns": options.drop_pronouns,
+            "less a stop list": options.stop_list,
+        }
+        applied = "".join(f", {limit}" for limit, holds in limits.items() if holds)
+        yield f"The features were the relative frequencies of up to {options.mfw:,} {source}{applied}."
+    if others := [name for name in options.features if name != "words"]:
+        yield f"These feature sets were counted: {listed(others, len(others))}."
+    if options.sampling != "none":
+        yield f"Texts were replaced by {options.sampling} samples of {options.sample_size:,} words."
+    elif options.block:
+        yield f"Texts were cut into blocks of about {options.block:,} words."
+
+
+def _fields(experiment: Experiment | None) -> dict[str, FieldInfo]:
+    method = specs.fields_of(type(experiment.method)) if isinstance(experiment, MethodExperiment) else {}
+    return method | (specs.fields_of(type(experiment)) if experiment else {})
+
+
+def _reproduction(run: Run, fields: Mapping[str, FieldInfo]) -> list[Block]:
+    values = {key: _as_typed(value) for key, value in run.spec.items()}
+    arguments = ["stylosite", "run", run.kind, "FOLDER"]
+    for key, value in values.items():
+        if key not in fields or value != _as_typed(fields[key].default):
+            in_file = len(value) > LONGEST_ARGUMENT or "\n" in value
+            arguments += ["--set", f"{key}=@{key}.txt" if in_file else f"{key}={value}"]
+    settings: list[list[Cell]] = [
+        [fields[key].title if key in fields else key.title(), key, value.replace("\n", ", ") or None]
+        for key, value in sorted(values.items())
+    ]
+    how = (
+        "Put the texts listed under “The corpus” in one folder, with a metadata.csv that gives their authors and "
+        "works, and run this with the versions below. The same texts and settings give the same numbers."
+    )
+    return [
+        Paragraph(text=how),
+        Paragraph(text=shlex.join(arguments)),
+        Table(title="Settings", columns=["Setting", "Option", "Value"], rows=settings),
+        Table(
+            title="Software", columns=["Program", "Version"], rows=[[*pair] for pair in run.libraries.items()]
+        ),
+    ]
+
+
+def _as_typed(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(_as_typed, value))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
