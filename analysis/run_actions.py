@@ -7,10 +7,9 @@ from django.db import transaction
 
 from analysis import specs
 from analysis.models import Run
-from analysis.storage import DatabaseStore
+from analysis.runs import start
 from corpora.models import Corpus
 from corpora.removal import drop_unheld
-from corpora.tagging import request_tags
 from projects.access import require
 from projects.activity import record
 from projects.errors import Refusal
@@ -82,14 +81,10 @@ def retry(*, run: Run, user: User) -> None:
     stopped = run.job
     if stopped.state not in (Job.State.FAILED, Job.State.CANCELLED):
         raise Refusal("Only a run that failed or was cancelled can be retried.")
-    texts = list(run.texts.all())
     usable = Corpus.objects.for_project(run.project)
     if run.purged or run.texts.filter(own=False).exclude(version__corpus__in=usable).exists():
         raise Refusal("Some of this run's texts have been purged or unshared: run it again with changes.")
-    to_tag = specs.parse(run.kind, run.spec).to_tag(DatabaseStore(texts).documents)
-    (job,) = queue.start_jobs("carry_out", [{}], priority=Job.Priority.EXPERIMENT)
-    wanted = [(texts[document.id].version_id, document.language) for document in to_tag]
-    job.after.add(*request_tags(wanted, priority=Job.Priority.AWAITED))
+    job = start(specs.parse(run.kind, run.spec), list(run.texts.all()))
     _change(run, user, "retried", job=job, result="", summary="")
     stopped.delete()
 

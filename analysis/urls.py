@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from analysis.views import comments, jobs, overview, publishing, reading, results, run_lists, runs
+from analysis.views import archives, comments, jobs, overview, publishing, reading, results, run_lists, runs
 
 urlpatterns = [
     path("projects/<int:pk>/", overview.project, name="project"),
@@ -20,6 +20,7 @@ urlpatterns = [
     path("runs/<int:pk>/comments/", comments.comment_on_run, name="comment-on-run"),
     path("comments/<int:pk>/delete/", comments.delete_comment, name="delete-comment"),
     path("published/<str:token>/", publishing.published, name="published"),
+    path("", include(archives.urlpatterns)),
     path("", include(reading.urlpatterns)),
     path("", include(results.urlpatterns)),
 ]

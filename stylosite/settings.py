@@ -38,6 +38,8 @@ INSTALLED_APPS = [
     "projects",
     "corpora",
     "analysis",
+    "stylosite.api",
+    "ninja",
     "unfold",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -32,6 +32,7 @@ urlpatterns = [
     path("", include("projects.urls")),
     path("", include("corpora.urls")),
     path("", include("analysis.urls")),
+    path("", include("stylosite.api.urls")),
     path("accounts/", include("allauth.urls")),
     # The admin's "view on site" would tell any curator which projects exist.
     path("admin/r/<path:anything>", nothing_here, name="no-shortcuts"),
