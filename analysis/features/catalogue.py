@@ -50,7 +50,7 @@ GROUPS: dict[FeatureName, list[FeatureName]] = {
     ],
     "syntactic": ["label-bigrams", "rules", "rule-richness"],
     "lexical": ["tags", "graham"],
-    "all": ["syntactic", "lexical"],
+    "all": ["syntactic", "lexical", "label-unigrams"],
 }
 FUNCTION_WORDS, MARKS, COMMON_WORDS = 40, 20, 150
 
@@ -66,7 +66,7 @@ TopBigrams = Annotated[
 
 
 class SetOptions(Options):
-    top_bigrams: TopBigrams = 150
+    top_bigrams: TopBigrams = 500
     top_rules: int = Field(
         150, ge=1, le=20_000, title="Most frequent rules", description="How many rewrite rules to use."
     )

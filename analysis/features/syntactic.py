@@ -3,27 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from analysis.documents import Document, Layer
 from analysis.features.counts import Counts, Extractor
+from analysis.features.ngrams import count_ngrams
 from analysis.features.richness import Spectrum, as_counts
 from analysis.syntax import parse_of
 from analysis.syntax.grammar import fingerprint
-from corpora.nlp.tokens import Column
 
 Spans = Sequence[tuple[int, int]]
-
-
-def count_ngrams(stream: Column, slices: Sequence[slice], n: int) -> Counts:
-    """The runs of n items that lie wholly inside each slice. A term is its items, joined by spaces."""
-    shape = (max(len(stream.strings), 1),) * n
-    length = max(len(stream) - n + 1, 0)
-    codes = np.ravel_multi_index([stream.ids[shift : shift + length] for shift in range(n)], shape)
-    distinct, ids = np.unique(codes, return_inverse=True)
-    items = np.column_stack(np.unravel_index(distinct, shape)).tolist()
-    ngrams = Column([" ".join(stream.strings[item] for item in run) for run in items], ids.astype(np.int32))
-    return Counts.of_stream(ngrams, [slice(s.start, max(s.stop - n + 1, s.start)) for s in slices])
 
 
 class TaggedExtractor(Extractor):

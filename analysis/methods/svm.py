@@ -1,5 +1,6 @@
 """A support vector machine over standardised features of blocks, as Hirst and Feiguina use it."""
 
+from collections.abc import Sequence
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from projects.errors import Refusal
 
 # Training with a kernel takes time in the square of the number of blocks.
 MOST_KERNEL_BLOCKS = 10_000
+SHORT_LIST = 20
 MOST_TEXTS_SHADED = 10
 FEATURES_SHOWN = 12
 
@@ -26,7 +28,7 @@ class MachineOptions(Options):
         "linear", title="Kernel", description="The shape of the boundary between authors."
     )
     cost: float = Field(
-        0.4,
+        0.5,
         ge=0.001,
         le=1000,
         title="Cost of errors",
@@ -41,7 +43,8 @@ class Machine:
     def __init__(self, options: MachineOptions) -> None:
         self.options = options
 
-    def fit(self, vectors: Floats, authors: NDArray[np.str_]) -> Self:
+    def fit(self, vectors: Floats, authors: NDArray[np.str_], widths: Sequence[int]) -> Self:
+        """`widths` says how many of the columns each feature set has."""
         from sklearn.svm import SVC, LinearSVC
 
         self.classes_, owners, sizes = np.unique(authors, return_inverse=True, return_counts=True)
@@ -49,7 +52,10 @@ class Machine:
         self.scale_ = Standardiser().fit(vectors)
         # The origin lies midway between the authors, so the linear boundary needs no intercept.
         self.scale_.mean_ = (weights @ vectors / len(vectors))[self.scale_.varies_]
-        scaled, cost = self.scale_.transform(vectors), self.options.cost
+        # Features from a long list count for less each, or they would drown those from a short one.
+        emphasis = np.repeat(np.maximum(widths, SHORT_LIST) ** -0.25, widths)[self.scale_.varies_]
+        self.emphasis_ = emphasis / np.sqrt(np.mean(emphasis**2))
+        scaled, cost = self._scaled(vectors), self.options.cost
         if self.options.kernel == "linear":
             # Dividing the cost makes one setting suit five features and five thousand.
             self.svm_ = LinearSVC(C=cost / scaled.shape[1], fit_intercept=False, dual=False, tol=1e-3)
@@ -65,7 +71,7 @@ class Machine:
         return self
 
     def scores(self, vectors: Floats) -> Floats:
-        scores = self.svm_.decision_function(self.scale_.transform(vectors))
+        scores = self.svm_.decision_function(self._scaled(vectors))
         return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
 
     def predict(self, vectors: Floats) -> NDArray[np.str_]:
@@ -73,10 +79,13 @@ class Machine:
 
     def weights(self) -> Floats:
         """Authors by features, for the linear kernel: what a standard deviation more adds to a score."""
-        own = self.svm_.coef_
+        own = self.svm_.coef_ * self.emphasis_
         weights = np.zeros((len(self.classes_), len(self.scale_.varies_)))
         weights[:, self.scale_.varies_] = np.vstack([-own, own]) if len(own) == 1 else own
         return weights
+
+    def _scaled(self, vectors: Floats) -> Floats:
+        return self.scale_.transform(vectors) * self.emphasis_
 
 
 class SvmAttributor(Attributor):
@@ -85,7 +94,8 @@ class SvmAttributor(Attributor):
 
     def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self:
         self.vectoriser_ = self.spec.vectoriser().fit(known)
-        self.machine_ = Machine(self.spec).fit(self.vectoriser_.transform(known), authors)
+        widths = [len(terms) for _, terms in self.vectoriser_.terms_]
+        self.machine_ = Machine(self.spec).fit(self.vectoriser_.transform(known), authors, widths)
         self.classes_ = self.machine_.classes_
         return self
 
