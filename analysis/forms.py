@@ -27,6 +27,7 @@ PLAIN_FIELDS: dict[Any, type[forms.Field]] = {
 }
 LARGEST_LIST_FILE = 2**21
 MOST_GROUPS = 500
+BLANKS = {"authors": "(each in turn)", "fields": "author", "groups": "(choose for me)"}
 
 
 class Disabling(forms.widgets.ChoiceWidget):
@@ -90,7 +91,7 @@ class JobForm(forms.Form):
         self.has_selections = project.selections.exists()
 
     def main_fields(self) -> list[forms.BoundField]:
-        """A choice among the corpus's own authors or fields is part of the question, not an expert's option."""
+        """A choice among the corpus's own authors or groups is part of the question, not an expert's option."""
         menus = [name for name in self.spec if self._is_main(name)]
         return [self[name] for name in ["corpora", *["selections"] * self.has_selections, *menus, "run_name"]]
 
@@ -117,8 +118,7 @@ class JobForm(forms.Form):
         return chosen_texts(self.cleaned_data["corpora"], self.cleaned_data["selections"])
 
     def _is_main(self, name: str) -> bool:
-        menu = specs.hint(self.spec[name], "choices")
-        return bool(menu) and (menu != "fields" or bool(self._metadata))
+        return specs.hint(self.spec[name], "choices") in ("authors", "groups")
 
     def _field(self, name: str, field: FieldInfo) -> forms.Field:
         common: dict[str, Any] = {"label": field.title, "help_text": field.description, "required": False}
@@ -126,7 +126,7 @@ class JobForm(forms.Form):
         item = get_args(field.annotation)[0] if specs.is_list(field) else field.annotation
         if menu := specs.hint(field, "choices"):
             return forms.ChoiceField(
-                choices=[("", "–"), *((value, value) for value in self._menu(menu))], **common
+                choices=[("", BLANKS[menu]), *((value, value) for value in self._menu(menu))], **common
             )
         if get_origin(item) is Literal:
             common["choices"] = [(value, value) for value in get_args(item)]
@@ -150,7 +150,7 @@ class JobForm(forms.Form):
 
     def _menu(self, menu: str) -> list[str]:
         if menu == "fields":
-            return sorted(self._metadata)
+            return sorted({*self._metadata, "work", "language", "corpus"})
         authors = sorted(set(Author.objects.filter(corpus__in=self.available).values_list("name", flat=True)))
         pairs = sorted(f"{key}={value}" for key, values in self._metadata.items() for value in values)
         return authors if menu == "authors" else [*authors, *pairs[:MOST_GROUPS]]

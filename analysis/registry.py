@@ -2,8 +2,11 @@
 
 from analysis.experiments.attribute import Attribute
 from analysis.experiments.base import Experiment
+from analysis.experiments.cluster import Cluster
+from analysis.experiments.contrast import Contrast
 from analysis.experiments.describe import Describe
 from analysis.experiments.evaluate import Evaluate
+from analysis.experiments.sweep import Sweep
 from analysis.experiments.verify import Verify
 from analysis.experiments.vocabulary import SpecificVocabulary
 from analysis.methods.auto import Auto
@@ -36,6 +39,8 @@ METHODS: dict[str, type[Method]] = {
 MAIN_QUESTIONS: tuple[type[Experiment], ...] = (
     Attribute,
     Verify,
+    Cluster,
+    Contrast,
     Evaluate,
 )
 
@@ -43,6 +48,7 @@ EXPERIMENTS: dict[str, type[Experiment]] = {
     experiment.name: experiment
     for experiment in (
         *MAIN_QUESTIONS,
+        Sweep,
         SpecificVocabulary,
         Describe,
     )

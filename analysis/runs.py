@@ -41,6 +41,9 @@ def submit(
     """Queue a run on texts that the caller has reached through the project, or refuse with the reason."""
     require(project.can_edit(user))
     experiment = specs.parse(kind, options)
+    texts, spec = list(texts), specs.flatten(experiment)
+    if any(text.corpus.analyse_only and text.corpus.project_id != project.pk for text in texts):
+        _require_short_terms(spec)
     snapshots = [_snapshot(project, position, text) for position, text in enumerate(texts)]
     if not snapshots:
         raise Refusal("There are no texts to work on: upload some first.")
@@ -50,7 +53,7 @@ def submit(
         project=project,
         name=name or experiment.heading,
         kind=kind,
-        spec=specs.flatten(experiment),
+        spec=spec,
         job=start(experiment, snapshots),
         created_by=user,
     )
@@ -83,6 +86,14 @@ def chosen_texts(corpora: Iterable[Corpus], selections: Iterable[Selection] = ()
     for selection in selections:
         chosen |= Q(pk__in=selection.texts().values("pk"))
     return Text.objects.filter(chosen).with_labels().order_by("name", "corpus__name", "corpus")
+
+
+def _require_short_terms(spec: Mapping[str, Any]) -> None:
+    """A table of long word sequences could be pieced together into the text."""
+    if spec.get("unit") in ("form", "lemma") and spec.get("ngram", 1) > 2:
+        raise Refusal(
+            "Some of these texts are shared for analysis only, so n-grams can have two words at most."
+        )
 
 
 def _snapshot(project: Project, position: int, text: Text) -> RunText:

@@ -1,21 +1,25 @@
+from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import File, Query, Router, Schema, Status, UploadedFile
+from ninja.decorators import decorate_view
 from ninja.pagination import paginate
 from pydantic import Field
 
-from corpora import removal
+from corpora import labelling, removal
 from corpora.importing import receive
 from corpora.models import Batch, Corpus, Text, Upload
-from corpora.readers.batches import entries
 from corpora.search.concordance import concordance
 from corpora.search.frequencies import frequencies
 from corpora.search.phrases import Phrase
+from corpora.spooling import SpooledFile, SpoolingHandler
 from corpora.views.corpus import get_corpus
 from projects.access import Request, get_project, require
+from projects.activity import record
 from stylosite.api.common import Input, Name, Note, Paged, Progress, answers, progress_of
 
 router = Router(tags=["Corpora"])
@@ -70,7 +74,7 @@ class TextChange(Input):
     author: Name | None = Field(None, description="Null marks the text as questioned.")
     work: Name | None = None
     language: Language | None = None
-    fields: dict[Name, Note] | None = Field(None, max_length=200)
+    fields: dict[Name, Note] | None = Field(None, max_length=100)
 
 
 class Content(Schema):
@@ -105,6 +109,14 @@ class Line(Schema):
 class Lines(Schema):
     count: int
     items: list[Line]
+
+
+def _spooled(view: Callable[..., Any]) -> Callable[..., Any]:
+    def spooling(request: Request, **parameters: Any) -> Any:
+        request.upload_handlers = [SpoolingHandler(request)]
+        return view(request, **parameters)
+
+    return spooling
 
 
 def _text(request: Request, pk: int, *, to_edit: bool = False) -> Text:
@@ -145,6 +157,7 @@ def delete_corpus(request: Request, pk: int, purge: bool = False) -> Status:
 
 
 @router.post("/corpora/{int:pk}/uploads", response=answers(UploadOut, 202))
+@decorate_view(_spooled)
 def upload_files(
     request: Request,
     pk: int,
@@ -154,7 +167,7 @@ def upload_files(
 ) -> Status:
     """Texts in any supported format, ZIP archives of them, and metadata sheets."""
     corpus = get_corpus(request, pk, to_edit=True)
-    found = (entry for file in files for entry in entries(file.name, file.read()))
+    found = (entry for file in files for entry in cast(SpooledFile, file).entries())
     return Status(
         202,
         receive(
@@ -189,6 +202,24 @@ def search(
     found = concordance(_readable_texts(request, pk), Phrase.parse(phrase, of))
     lines = found[page.offset : page.offset + page.limit]
     return {"count": len(found), "items": [{"text": entry.text, **line._asdict()} for entry, line in lines]}
+
+
+@router.patch("/texts/{int:pk}", response=answers(TextOut))
+@transaction.atomic
+def change_text(request: Request, pk: int, body: TextChange) -> Text:
+    """Only the values given are changed. An empty value removes a field."""
+    text = _text(request, pk, to_edit=True)
+    which: dict[str, Any] = {"corpus": text.corpus, "texts": [text]}
+    if "author" in body.model_fields_set:
+        labelling.set_author(**which, author=body.author)
+    if body.work:
+        labelling.set_work(**which, title=body.work)
+    if body.language:
+        labelling.set_language(**which, language=body.language)
+    for name, value in (body.fields or {}).items():
+        labelling.set_field(**which, name=name, value=value)
+    record(project=text.corpus.project, user=request.user, did="changed the labels of", what=text)
+    return _text(request, pk)
 
 
 @router.get("/texts/{int:pk}/content", response=answers(Content))

@@ -5,6 +5,7 @@ from django.urls import path
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 
+from corpora.search.shelves import StillIndexing
 from projects.errors import Refusal
 from stylosite.api import corpora, projects, runs, tokens
 
@@ -22,6 +23,11 @@ for module in (projects, corpora, runs):
 @api.exception_handler(Refusal)
 def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return api.create_response(request, {"detail": str(refusal)}, status=409)
+
+
+@api.exception_handler(StillIndexing)
+def not_yet(request: HttpRequest, error: StillIndexing) -> HttpResponse:
+    return refused(request, Refusal("The corpus is still being indexed: ask again shortly."))
 
 
 @api.exception_handler(PermissionDenied)
