@@ -6,12 +6,12 @@ python -m benchmarks.tagging ../shared/corpora
 import argparse
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import spacy
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
+from benchmarks.novels import add_corpora_argument
 from corpora.nlp.chunks import tokenise
 from corpora.nlp.models import model_folder
 from corpora.nlp.pipeline import load_pipeline
@@ -68,7 +68,7 @@ def measure(language: str, texts: list[str]) -> list[object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, help="the folder that holds novels-en, -fr and -de")
+    add_corpora_argument(parser)
     parser.add_argument("--texts", type=int, default=4, help="novels a language, each by another author")
     arguments = parser.parse_args()
     rows = []

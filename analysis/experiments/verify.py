@@ -13,7 +13,6 @@ from pydantic import Field
 from analysis.documents import Document, authors_of
 from analysis.experiments.base import Experiment, Study
 from analysis.experiments.pitfalls import Pitfalls
-from analysis.methods.base import Answer
 from analysis.report import Report
 from analysis.verification import calibration
 from analysis.verification.calibration import Assessment
@@ -27,6 +26,7 @@ from analysis.verification.findings import (
 )
 from analysis.verification.imposters import Imposters
 from analysis.verification.lambdag import LambdaG
+from analysis.verification.masking import has_universal_tags
 from analysis.verification.trials import Fit, run_trials, trial_length, works_by_author
 from analysis.wording import listed
 from projects.errors import Refusal
@@ -93,7 +93,8 @@ class Verify(Experiment):
     def run(self, study: Study) -> Report:
         study.progress(0, "Preparing the trials")
         usable, pitfalls = Study(self._usable(study.documents)), Pitfalls(study)
-        known, tagged = usable.known, self.needs_tags(study.documents)
+        known = usable.known
+        tagged = self.needs_tags(study.documents) and all(map(has_universal_tags, usable.documents))
         candidates = [self.candidate] if self.candidate else authors_of(known)
         lengths = {text: trial_length(text.word_count, known) for text in usable.questioned}
         enough = calibration.enough([len(own) for own in works_by_author(known).values() if len(own) > 1])
@@ -118,7 +119,7 @@ class Verify(Experiment):
                 findings[text] = [Finding(text, candidate, {}, doubt=doubt) for candidate in candidates]
                 continue
             assessment = assessments.get(lengths[text])
-            doubt = pitfalls.tempered(text, Answer({})).doubt or _doubt(assessment, lengths[text])
+            doubt = pitfalls.doubt(text) or _doubt(assessment, lengths[text])
             own = [
                 self._finding(text, each, outcome.scores[text, each], assessment, doubt)
                 for each in candidates

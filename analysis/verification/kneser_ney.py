@@ -32,33 +32,38 @@ class Sentences:
 
     def log_probabilities(self, training: NDArray, tested: NDArray) -> NDArray[np.float64]:
         """log10 P(symbol | history) at the tested positions, and 0 at a START. Both are whole sentences."""
-        own, theirs = zip(*(self._renumbered(grams, training, tested) for grams in self._grams), strict=True)
-        events = np.flatnonzero(self.stream[training] != START)
-        distinct = [events[numbers[events] == events] for numbers in own]
-        bins = len(training) + 1  # the last stays empty, for what is numbered -1
+        levels = [self._level(grams, training, tested) for grams in self._grams]
+        is_event = self.stream.take(training) != START
+        places = np.arange(len(training))
+        distinct = [np.flatnonzero((own == places) & is_event) for own, _ in levels]
+        # The top order counts occurrences. A lower one counts the distinct n-grams that extend it leftwards.
+        counted = [*distinct[1:], np.flatnonzero(is_event)]
+
+        def tally(numbers: NDArray, among: NDArray, wanted: NDArray) -> NDArray:
+            # The last bin stays empty, for what is numbered -1.
+            return np.bincount(numbers.take(among), minlength=len(training) + 1).take(wanted)
 
         probabilities = np.ones(len(tested))
-        live = np.flatnonzero(self.stream[tested] != START)
+        live = np.flatnonzero(self.stream.take(tested) != START)
         probabilities[live] = 1 / (len(distinct[0]) + 1)
-        histories, their_histories = np.zeros(len(training), np.int32), np.zeros(len(tested), np.int32)
-        # The top order counts occurrences. A lower one counts the distinct n-grams that extend it leftwards.
-        for grams, their_grams, types, counted in zip(
-            own, theirs, distinct, [*distinct[1:], events], strict=True
-        ):
-            live = live[their_histories[live - 1] >= 0]
-            history = their_histories[live - 1]
-            count = np.bincount(grams[counted], minlength=bins)[their_grams[live]]
-            total = np.bincount(histories[counted - 1], minlength=bins)[history]
-            followers = np.bincount(histories[types - 1], minlength=bins)[history]
-            kept = np.maximum(count - DISCOUNT, 0)
-            probabilities[live] = (kept + DISCOUNT * followers * probabilities[live]) / total
-            histories, their_histories = grams, their_grams
+        histories, their_histories = np.zeros_like(training), np.zeros_like(tested)
+        for (own, theirs), types, events in zip(levels, distinct, counted, strict=True):
+            live = live.compress(their_histories.take(live - 1) >= 0)  # an unseen history changes nothing
+            if not len(live):
+                break
+            history = their_histories.take(live - 1)
+            kept = np.maximum(tally(own, events, theirs.take(live)) - DISCOUNT, 0)
+            spared = DISCOUNT * tally(histories, types - 1, history)
+            probabilities[live] = (kept + spared * probabilities.take(live)) / tally(
+                histories, events - 1, history
+            )
+            histories, their_histories = own, theirs
         return np.log10(probabilities)
 
-    def _renumbered(self, grams: NDArray, training: NDArray, tested: NDArray) -> tuple[NDArray, NDArray]:
+    def _level(self, grams: NDArray, training: NDArray, tested: NDArray) -> tuple[NDArray, NDArray]:
         """Each n-gram as the index of one of its occurrences in the training positions, or -1."""
-        seen = grams[training]
+        seen = grams.take(training).astype(np.intp)
         self._slots[seen] = np.arange(len(seen), dtype=np.int32)
-        numbers = self._slots.take(seen), self._slots.take(grams[tested])
+        numbers = self._slots.take(seen), self._slots.take(grams.take(tested))
         self._slots[seen] = -1
         return numbers

@@ -18,6 +18,7 @@ COMMON_WORDS = 300
 LONGEST_SENTENCE = 200  # so that a text without full stops still has sentences to draw from
 CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"}
 ALWAYS_MASKED = {"PROPN", "NOUN"}
+UNIVERSAL_TAGS = CLOSED_CLASSES | ALWAYS_MASKED | {"ADJ", "ADV", "INTJ", "NUM", "SYM", "VERB", "X"}
 
 # The printer chooses among these, not the author.
 _PRINTED = {
@@ -62,6 +63,12 @@ class Mask:
         )
         starts = tokens.sentences if len(tokens.sentences) else sentence_starts(document.text, tokens)
         return Masked(tokens, symbols, _shortened(starts, len(tokens)))
+
+
+def has_universal_tags(document: Document) -> bool:
+    """An imported file may bring lemmas alone, or a tag set that would set it apart from the other texts."""
+    classes = document.tagged.columns.get("pos")
+    return classes is not None and np.isin(classes.strings, list(UNIVERSAL_TAGS))[classes.ids].mean() > 0.99
 
 
 def _layer(document: Document, tagged: bool) -> Tokens:

@@ -109,6 +109,17 @@ def test_only_lambdag_waits_for_the_tagger_and_only_where_there_is_one():
     assert not Verify(verifier="imposters").needs_tags(taggable)
 
 
+def test_texts_imported_with_lemmas_alone_are_masked_by_frequency():
+    plain, store = documents(questioned=[0]), MemoryStore()
+    imported = [
+        store.add(text.text, name=text.name, author=text.author, tagged=replace(words, columns=columns))
+        for text in plain
+        for words in [text.words]
+        for columns in [{"form": words["form"], "lemma": words["form"]}]
+    ]
+    assert verify(imported, candidate="A").data == verify(plain, candidate="A").data
+
+
 @needs_shared
 def test_hamiltons_papers_are_not_taken_for_madisons():
     store = MemoryStore()

@@ -1,0 +1,95 @@
+"""Verification's AUC and Cllr on texts that the job never learned from, and LambdaG's speed beside its peer's.
+
+python -m benchmarks.verification ../shared/corpora
+"""
+
+import argparse
+import gc
+import time
+
+import numpy as np
+from lambdag import LambdaGMethod
+from sklearn.metrics import roc_auc_score
+from tabulate import tabulate
+from threadpoolctl import threadpool_limits
+
+from analysis.documents import Document, authors_of
+from analysis.experiments.base import Study
+from analysis.experiments.verify import Verify
+from analysis.samples import Sample
+from analysis.verification.calibration import cllr
+from analysis.verification.kneser_ney import END, START, Sentences
+from analysis.verification.lambdag import ORDER, REFERENCES, lambda_terms
+from analysis.verification.masking import Mask
+from analysis.verification.trials import passages
+from benchmarks.novels import NOVELS, add_corpora_argument, as_texts, folds, load
+from corpora.nlp.tokens import Column
+
+FOLDS = 3
+
+
+def accuracy(novels: list[Document], job: Verify, words: int) -> list[float]:
+    """In each fold a third of the authors are strangers to the job, and a work of each author is questioned."""
+    rows, promised = [], []
+    for fold, (known, held) in enumerate(folds(novels, FOLDS)):
+        strangers = authors_of(novels)[fold::FOLDS]
+        asked = as_texts([part for novel in held for part in passages([novel], words, 4)], questioned=True)
+        truth = {text.name: text.fields["label"] for text in asked}
+        data = job.run(Study([text for text in known if text.author not in strangers] + asked)).data
+        promised += [each["cllr"] for each in data["calibration"]]
+        for result in data["results"]:
+            # Other known authors' passages are left out: their author is in the pool, which makes them easy.
+            if (author := truth[result["file"]]) in (result["candidate"], *strangers):
+                rows.append((np.log10(result["likelihood_ratio"] or 1), author not in strangers))
+    log_ratios, same = map(np.array, zip(*rows, strict=True))
+    misled = np.mean(log_ratios[~same] >= 1)
+    return [roc_auc_score(same, log_ratios), cllr(log_ratios, same), np.mean(promised), misled]
+
+
+def speed(novels: list[Document]) -> str:
+    """One problem from the same masked sentences: 200 known, 100 questioned, and other authors as the pool."""
+    mask = Mask(list(map(Sample.whole, novels[3:])), tagged=True)
+    by_novel = [
+        [tuple(part) for part in np.split(np.array(masked.symbols.values(), object), masked.sentences[1:])]
+        for masked in map(mask, novels)
+    ]
+    known, tested = by_novel[0][:200], by_novel[1][:100]
+    pool = [sentence for novel in by_novel[3::3] for sentence in novel]
+
+    gc.freeze()  # or the peer's many small objects would set the collector walking the novels
+    start = time.process_time()
+    peer = LambdaGMethod("tokens", ORDER, "kneser_ney", False, True, REFERENCES, random_seed=0)
+    theirs = peer._lambdag_score(known, tested, pool)
+    middle = time.process_time()
+    stream = [START, END, *(symbol for each in known + tested + pool for symbol in (START, *each, END))]
+    sentences = Sentences(Column.of(stream).ids[2:], ORDER)
+    own, asked, others = np.split(np.arange(len(sentences.edges) - 1), [len(known), len(known) + len(tested)])
+    ours = lambda_terms(sentences, own, others, sentences.positions(asked), np.random.default_rng(0)).sum()
+    peer_seconds, seconds = middle - start, time.process_time() - middle
+    return (
+        f"lambdag: {theirs:.6f} in {peer_seconds:.2f} CPU seconds. Stylosite: {ours:.6f} in {seconds:.2f}, "
+        f"{peer_seconds / seconds:.0f} times as fast (target 10)."
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_corpora_argument(parser)
+    parser.add_argument("--words", type=int, default=1000, help="the length of a questioned passage")
+    arguments = parser.parse_args()
+    settings = [("both", True), ("lambdag", True), ("imposters", False), ("both", False)]
+    rows = []
+    with threadpool_limits(1):
+        print(speed(load("novels-en", arguments.corpora)), flush=True)
+        for name in NOVELS:
+            for verifier, tagged in settings:
+                figures = accuracy(
+                    load(name, arguments.corpora, tagged=tagged), Verify(verifier=verifier), arguments.words
+                )
+                rows.append([name, verifier, "yes" if tagged else "no", *figures])
+    headers = ["corpus", "verifier", "tags", "AUC", "Cllr", "Cllr the job reported", "strangers given 10+"]
+    print(tabulate(rows, headers, floatfmt=".3f"))
+
+
+if __name__ == "__main__":
+    main()
