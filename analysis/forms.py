@@ -27,7 +27,7 @@ PLAIN_FIELDS: dict[Any, type[forms.Field]] = {
 }
 LARGEST_LIST_FILE = 2**21
 MOST_GROUPS = 500
-BLANKS = {"authors": "(each in turn)", "fields": "author", "groups": "(choose for me)"}
+BLANKS = {"authors": "(each in turn)", "fields": "author", "groups": "(the default)"}
 
 
 class Disabling(forms.widgets.ChoiceWidget):
