@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import models, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Concat, StrIndex
 from django.dispatch import Signal
 from django.template.defaultfilters import pluralize
 
@@ -24,7 +25,12 @@ def versions_of(corpus: Corpus, texts: Sequence[Text]) -> list[int]:
     """Present and earlier versions. A text keeps its name, and so did each file and each run's copy of it."""
     names = [text.name for text in texts]
     versions = corpus.versions.filter(Q(text=None) | Q(text__in=texts))
-    ways = [Q(text__in=texts), Q(upload__name__in=names), Q(run_texts__name__in=names)]
+    ways = [
+        Q(text__in=texts),
+        Q(former_text__in=texts),
+        Q(upload__name__in=names),
+        Q(run_texts__name__in=names),
+    ]
     return sorted({pk for way in ways for pk in versions.filter(way).values_list("pk", flat=True)})
 
 
@@ -46,7 +52,7 @@ def dependants_of_versions(versions: Sequence[int]) -> list[str]:
 
 
 def _answers(texts: Iterable[Text], versions: Sequence[int]) -> list[str]:
-    answers = dependants_wanted.send(Text, texts=texts, versions=versions)
+    answers = dependants_wanted.send(Text, texts=texts, versions=_with_samples(versions))
     return [sentence for _, sentences in answers for sentence in sentences or ()]
 
 
@@ -54,10 +60,12 @@ def _answers(texts: Iterable[Text], versions: Sequence[int]) -> list[str]:
 def delete_texts(*, corpus: Corpus, user: User, texts: Sequence[Text], purge: bool = False) -> None:
     require(corpus.can_edit(user) and all(text.corpus_id == corpus.pk for text in texts))
     labelling.lock(corpus)
+    if purge:
+        texts = [*texts, *Text.including_parts.filter(pool__in=texts)]
     versions = versions_of(corpus, texts)
     files = Q(name__in=[text.name for text in texts]) | Q(versions__in=versions)
     Upload.objects.filter(files, batch__corpus=corpus).only("pk").delete()
-    Text.objects.filter(pk__in=[text.pk for text in texts]).delete()
+    Text.including_parts.filter(pk__in=[text.pk for text in texts]).delete()
     labelling.drop_unused(corpus)
     (purge_versions if purge else drop_unheld)(versions)
     which = f"“{texts[0].name}”" if len(texts) == 1 else f"{len(texts):,} texts"
@@ -81,7 +89,7 @@ def delete_corpus(*, corpus: Corpus, user: User, purge: bool = False) -> None:
 
 def drop_unheld(versions: Sequence[int]) -> None:
     """Remove those that no text, no run and no kept file has a use for."""
-    unheld = Version.objects.filter(pk__in=versions, text=None, run_texts=None, upload=None)
+    unheld = Version.objects.filter(pk__in=versions, text=None, former_text=None, run_texts=None, upload=None)
     pks = list(unheld.values_list("pk", flat=True))
     _remove_derived(pks)
     Version.objects.filter(pk__in=pks).only("pk").delete()
@@ -90,11 +98,32 @@ def drop_unheld(versions: Sequence[int]) -> None:
 @transaction.atomic
 def purge_versions(versions: Sequence[int]) -> None:
     """For versions that are no text's present one. Each that a run refers to stays as an empty shell."""
+    versions = _with_samples(versions)
     purging.send(Version, versions=versions)
     Upload.objects.filter(versions__in=versions).exclude(versions__text__isnull=False).only("pk").delete()
     _remove_derived(versions)
-    Version.objects.filter(pk__in=versions).update(content="", digest="", cuts=[], header={}, upload=None)
+    Version.objects.filter(pk__in=versions).update(
+        content="", digest="", cuts=[], header={}, upload=None, former_text=None
+    )
     drop_unheld(versions)
+
+
+def _with_samples(versions: Sequence[int]) -> list[int]:
+    """A run may still hold a sample, since undone, that one of these was pooled into."""
+
+    def as_paragraphs(content: F) -> Concat:
+        return Concat(Value("\n\n"), content, Value("\n\n"), output_field=models.TextField())
+
+    going = Version.objects.filter(
+        pk__in=versions,
+    ).exclude(content="")
+    parts = going.filter(corpus=OuterRef("corpus")).alias(
+        place=StrIndex(as_paragraphs(OuterRef("content")), as_paragraphs(F("content")))
+    )
+    samples = Version.objects.filter(corpus__in=going.values("corpus"), text=None, upload=None).exclude(
+        pk__in=versions
+    )
+    return [*versions, *samples.filter(Exists(parts.filter(place__gt=0))).values_list("pk", flat=True)]
 
 
 def _remove_derived(versions: Sequence[int]) -> None:

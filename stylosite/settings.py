@@ -57,6 +57,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "stylosite.middleware.content_security_policy",
+    "stylosite.middleware.spooled_admin_uploads",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -149,7 +150,18 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = env.str("TIME_ZONE", "UTC")
-UNFOLD = {"SITE_TITLE": "Stylosite", "SITE_HEADER": "Stylosite"}
+UNFOLD = {
+    "SITE_TITLE": "Stylosite",
+    "SITE_HEADER": "Stylosite",
+    "SITE_SYMBOL": "history_edu",
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": f"{STATIC_URL}stylosite/icon.svg"}],
+    "COLORS": {
+        "primary": {
+            shade: f"oklch({98 - shade / 12.5:.0f}% {0.09 - abs(shade - 550) / 8000:.3f} 237)"
+            for shade in (50, *range(100, 1000, 100), 950)
+        }
+    },
+}
 
 LOGGING = {
     "version": 1,

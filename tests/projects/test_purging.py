@@ -1,0 +1,134 @@
+import pytest
+from django.apps import apps
+from django.urls import reverse
+
+from analysis import run_actions
+from analysis.comments import add_comment
+from analysis.models import FeatureVector, Run
+from analysis.removal import delete_project
+from analysis.runs import submit
+from corpora import editing, pooling, removal
+from corpora.models import Annotation, Corpus, Segment, Text, Upload, Version
+from projects.errors import Refusal
+from projects.models import Job, User
+from projects.services import create_project
+from tests.building import add_files, finished_run, prose, work_off
+
+pytestmark = pytest.mark.django_db
+
+SECRET = "zanzibar"
+NAME = "B_Diary.txt"
+
+
+def confiding(seed, words=600):
+    return prose(1, seed, words).replace(". ", f". The {SECRET} came. ")
+
+
+def tables_holding(word):
+    """Of every table, in text or in bytes."""
+    return {
+        model.__name__
+        for model in apps.get_models(include_auto_created=True)
+        for row in model._base_manager.values_list()
+        if word in str([bytes(cell) if isinstance(cell, memoryview) else cell for cell in row]).lower()
+    }
+
+
+def purge(corpus, user, name=NAME):
+    removal.delete_texts(corpus=corpus, user=user, texts=[corpus.texts.get(name=name)], purge=True)
+
+
+def test_a_purge_leaves_the_words_in_no_table_and_the_runs_say_so(client, corpus, owner):
+    add_files(corpus, {NAME: confiding(7)})
+    attribution = finished_run(corpus, owner)
+    add_files(corpus, {NAME: confiding(8)})
+    text = corpus.texts.get(name=NAME)
+    editing.cut(text=text, seen=text.version_id, start=0, end=300)
+    for kind in ("describe", "cluster", "evaluate"):
+        finished_run(corpus, owner, kind)
+    published = run_actions.publish(run=attribution, user=owner)
+    waiting = submit(
+        project=corpus.project, user=owner, kind="describe", options={}, texts=corpus.texts.with_labels()
+    )
+    versions = removal.versions_of(corpus, [text])
+    assert len(versions) == 3
+    assert {"Upload", "Version", "Run"} <= tables_holding(SECRET)
+    assert FeatureVector.objects.filter(annotation__version__in=versions)
+    assert Segment.objects.all()
+
+    purge(corpus, owner)
+    assert not Segment.objects.all()
+    work_off()
+    assert tables_holding(SECRET) == set()
+    # These are compressed, so the search above cannot see into them.
+    assert not Annotation.objects.filter(version__in=versions)
+    assert Job.objects.get(run=waiting).error == "A text that this run needed has been purged."
+    with pytest.raises(Refusal, match="purged"):
+        run_actions.retry(run=waiting, user=owner)
+
+    after = Run.objects.get(pk=attribution.pk).report
+    assert after.answer == attribution.report.answer
+    assert after.data["results"][0]["scores"] == attribution.report.data["results"][0]["scores"]
+    assert after.sections[0].blocks[0].rows == attribution.report.sections[0].blocks[0].rows
+    client.force_login(owner)
+    for path in (published, *(run.get_absolute_url() for run in Run.objects.all())):
+        assert "was purged on" in client.get(path).text
+    assert corpus.texts.count() == Upload.objects.count() == 5
+
+
+def test_purging_reaches_a_sample_that_the_text_was_once_pooled_into(corpus, owner):
+    add_files(corpus, {NAME: confiding(7, 60), "B_Note.txt": prose(1, 9, 60)})
+    (sample,) = pooling.pool(corpus=corpus, texts=list(corpus.texts.all()), words=200)
+    finished_run(corpus, owner)
+    removal.delete_texts(corpus=corpus, user=owner, texts=[sample])
+    assert removal.dependants(corpus, [corpus.texts.get(name=NAME)]) == ["Read by 1 run in 1 project."]
+    purge(corpus, owner)
+    assert tables_holding(SECRET) == set()
+    assert corpus.texts.filter(name="B_Note.txt")
+
+
+def test_purging_a_sample_purges_its_parts(corpus, owner):
+    add_files(corpus, {NAME: confiding(7, 60), "B_Note.txt": prose(1, 9, 60)})
+    (sample,) = pooling.pool(corpus=corpus, texts=list(corpus.texts.all()), words=200)
+    purge(corpus, owner, sample.name)
+    assert tables_holding(SECRET) == set()
+
+
+def test_deleting_says_what_depends_on_it_and_a_curator_can_still_purge_later(client, corpus, owner):
+    add_files(corpus, {NAME: confiding(7)})
+    text, run = corpus.texts.get(name=NAME), finished_run(corpus, owner)
+    run_actions.publish(run=run, user=owner)
+    add_comment(project=corpus.project, user=owner, on=text, body="Odd.")
+    curator = User.objects.create_user("curator", is_staff=True)
+    corpus.curators.add(curator)
+    client.force_login(curator)
+
+    deletion = reverse("admin:corpora_text_delete", args=[text.pk])
+    page = client.get(deletion).text
+    for sentence in ("Read by 1 run in 1 project.", "Part of 1 published result.", "Discussed in 1 comment"):
+        assert sentence in page
+    assert corpus.project.name not in page
+    client.post(deletion, {"answered": "yes"})
+    assert Run.objects.get().result == run.result
+    assert "Version" in tables_holding(SECRET)
+
+    kept = reverse("admin:corpora_version_changelist")
+    assert NAME in client.get(kept).text
+    client.post(kept, {"action": "purge", "_selected_action": text.version_id, "answered": "yes"})
+    assert tables_holding(SECRET) == set()
+
+
+def test_a_deleted_projects_texts_last_only_as_long_as_another_projects_run(corpus, owner, outsider):
+    theirs = create_project(owner=outsider, name="Theirs")
+    corpus.shared_with.add(theirs)
+    finished_run(corpus, owner)
+    texts = corpus.texts.with_labels()
+    run = submit(project=theirs, user=outsider, kind="attribute", options={"method": "delta"}, texts=texts)
+    work_off()
+    delete_project(project=corpus.project, user=owner)
+    assert Corpus.objects.count() == Text.objects.count() == Upload.objects.count() == 0
+    assert "closest to B" in Run.objects.get().summary
+    assert Version.objects.count() == 5
+
+    run_actions.delete_run(run=Run.objects.get(pk=run.pk), user=outsider)
+    assert Version.objects.count() == Annotation.objects.count() == 0
