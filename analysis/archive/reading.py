@@ -82,14 +82,11 @@ class _Reader:
         if entry.corpus is not None:
             version.corpus = self.corpora[entry.corpus]
             if entry.file:
-                version.upload, _ = (
-                    self.batches[entry.corpus]
-                    .uploads.defer("data")
-                    .get_or_create(
-                        name=entry.file.name,
-                        digest=entry.file.data,
-                        defaults={"data": self._blob(entry.file.data), "outcome": Upload.Outcome.ADDED},
-                    )
+                version.upload, _ = Upload.objects.defer("data").get_or_create(
+                    batch=self.batches[entry.corpus],
+                    name=entry.file.name,
+                    digest=entry.file.data,
+                    defaults={"data": self._blob(entry.file.data), "outcome": Upload.Outcome.ADDED},
                 )
         version.save()
         for layer in entry.layers:

@@ -1,6 +1,6 @@
 import io
 import json
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
@@ -26,7 +26,7 @@ def members(data):
 
 
 def zipped(files):
-    with ZipFile(file := io.BytesIO(), "w") as archive:
+    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
     return file.getvalue()

@@ -176,13 +176,13 @@ def test_the_api_keeps_to_its_schema(call, corpus, owner, project):
 
         conforms()
 
+    schema = schemathesis.openapi.from_dict(call("get", "openapi.json").json())
+    schema.app = get_wsgi_application()
     # As Django's own test client does, keep requests from closing the test's connection.
     signals = (request_started, request_finished)
     for signal in signals:
         signal.disconnect(close_old_connections)
     try:
-        schema = schemathesis.openapi.from_dict(call("get", "openapi.json").json())
-        schema.app = get_wsgi_application()
         for operation in (result.ok() for result in schema.get_all_operations()):
             fuzz(operation, schemathesis.GenerationMode.POSITIVE)
             if operation.body or operation.query:
