@@ -44,14 +44,14 @@ class Comparison:
         self.texts = [texts[run.pk] for run in runs]
 
     def parts(self) -> list[Differences]:
+        libraries = [run.libraries for run in self.runs]
         parts = [
             _differences("Answers", [_answers(data) for data in self.data]),
-            _differences("Settings", [settings_of(run) for run in self.runs]),
+            _differences("Settings", _shared([settings_of(run) for run in self.runs])),
             _differences("Texts", self._described_texts(), missing="not included"),
-            _differences("Software", [run.libraries for run in self.runs if run.libraries]),
+            _differences("Software", _shared(libraries)),
         ]
-        complete = all(run.libraries for run in self.runs)
-        return [part for part in parts[: None if complete else -1] if part.rows or part.same]
+        return [part for part in parts if part.rows or part.same]
 
     def cautions(self) -> list[str]:
         cautions = []
@@ -86,7 +86,8 @@ class Comparison:
         ]
         if _differ(test["protocol"] for test in tests):
             return ["protocol"]
-        return [trait for trait in (tests[0] if tests else ()) if _differ(test[trait] for test in tests)]
+        traits = tests[0] if tests else ()
+        return [trait for trait in traits if _differ(t[trait] for t in tests if t[trait] is not None)]
 
     def _versions(self, *, questioned: bool = False) -> dict[str, list[str]]:
         """For each name, its different contents in order of appearance. Namesakes in one run count as one."""
@@ -126,7 +127,7 @@ def _test(data: Mapping[str, Any]) -> Mapping[str, Any] | None:
 
 def _folds(run: Run, test: Mapping[str, Any], texts: Sequence[Labelled]) -> dict[str, Any]:
     """What decides a test's folds. While each work has a fold to itself, the seed decides nothing."""
-    folds = seed = None
+    folds, seed = 0, None
     if test["protocol"] == "k-fold":
         folds, seed = run.spec.get("folds"), run.spec.get("seed")
     elif test["protocol"] == "work-held-out" and (method := METHODS.get(run.spec.get("method"))):
@@ -159,6 +160,14 @@ def _verdict(result: Mapping[str, Any]) -> str:
     if probability := result.get("probabilities", {}).get(author):
         author = f"{author}, {'over 99%' if probability > 0.99 else f'{probability:.0%}'}"
     return author if verdict == "attributed" else f"{verdict.replace('-', ' ')} (closest: {author})"
+
+
+def _shared(columns: Sequence[Mapping[str, str]]) -> list[dict[str, str]]:
+    """An option that only some of the methods have is no difference, unless it differs among those."""
+    labels = {label for column in columns for label in column}
+    values = {label: [column[label] for column in columns if label in column] for label in labels}
+    kept = {label for label, own in values.items() if len(own) == len(columns) or _differ(own)}
+    return [{label: value for label, value in column.items() if label in kept} for column in columns]
 
 
 def _differences(title: str, columns: Sequence[Mapping[str, str]], missing: str = NOT_SET) -> Differences:

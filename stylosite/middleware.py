@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from corpora.spooling import SpoolingHandler
@@ -9,6 +10,9 @@ Handler = Callable[[HttpRequest], HttpResponse]
 STRICT = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 )
+# Browsers apply it to a form's redirect too, which would stop the way to a sign-in provider.
+if not settings.OIDC_ISSUER:
+    STRICT += "; form-action 'self'"
 # The admin's theme evaluates its own attributes and sets styles inline.
 ADMIN = f"{STRICT}; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'"
 

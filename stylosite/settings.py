@@ -150,6 +150,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = env.str("TIME_ZONE", "UTC")
+_SHADES = (50, *range(100, 1000, 100), 950)
 UNFOLD = {
     "SITE_TITLE": "Stylosite",
     "SITE_HEADER": "Stylosite",
@@ -157,8 +158,8 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": f"{STATIC_URL}stylosite/icon.svg"}],
     "COLORS": {
         "primary": {
-            shade: f"oklch({98 - shade / 12.5:.0f}% {0.09 - abs(shade - 550) / 8000:.3f} 237)"
-            for shade in (50, *range(100, 1000, 100), 950)
+            shade: f"oklch({lightness}% {0.1 - abs(shade - 550) / 6000:.3f} 237)"
+            for shade, lightness in zip(_SHADES, (97, 94, 89, 83, 76, 68, 47, 41, 35, 30, 24), strict=True)
         }
     },
 }

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Func, JSONField, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRefresh
@@ -15,6 +15,8 @@ from projects.models import Project
 RECENT_RUNS = 6
 RECENT_ACTIVITY = 8
 MOST_JOBS_SHOWN = 20
+# A finding is shown with its doubts, but without fetching its whole report.
+WHOLE_ANSWER = Func("result", template="(%(expressions)s::json -> 'answer')::jsonb", output_field=JSONField())
 
 
 def project(request: Request, pk: int) -> HttpResponse:
@@ -35,7 +37,7 @@ def project(request: Request, pk: int) -> HttpResponse:
         "project": project,
         "corpora": sorted(corpora, key=lambda corpus: (corpus.project_id != project.pk, corpus.name)),
         "selections": project.selections.all(),
-        "pinned": runs.filter(pinned=True),
+        "pinned": runs.filter(pinned=True).exclude(result="").annotate(answer=WHOLE_ANSWER),
         "runs": runs.exclude(job__finished=None)[:RECENT_RUNS],
         "run_count": project.runs.count(),
         "activities": project.activities.select_related("user")[:RECENT_ACTIVITY],

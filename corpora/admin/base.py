@@ -68,7 +68,8 @@ class Curated(ModelAdmin):
         """A page that asks before acting, and then posts the same selection again."""
         for field in form.fields.values():
             classes = CHECKBOX_CLASSES if isinstance(field, forms.BooleanField) else INPUT_CLASSES
-            field.widget.attrs["class"] = " ".join(classes)
+            if not isinstance(field, forms.FileField):
+                field.widget.attrs["class"] = " ".join(classes)
         keys = ("action", "select_across", ACTION_CHECKBOX_NAME)
         context = {
             "title": title,

@@ -67,7 +67,10 @@ class CorpusForm(NoOverwriting, forms.ModelForm[Corpus]):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.fields["shared_with"].queryset = sharing.known_projects(self.instance, self.user)  # type: ignore[attr-defined]
+        known = sharing.known_projects(self.instance, self.user)
+        self.fields["shared_with"].queryset = known  # type: ignore[attr-defined]
+        if not known.exists():
+            self.fields["shared_with"].help_text = "No project yet."
 
     def clean_codes(self) -> list[Project]:
         with _as_error():

@@ -44,7 +44,7 @@ class TextAdmin(Curated):
     form = TextForm
     fields = ["seen", "name", "corpus", "author", "title", "language", "metadata", "tagging", "reading"]
     readonly_fields = ["name", "corpus", "tagging", "reading"]
-    list_display = ["name", "by", "work__title", "language", "version__word_count", "tagging", "corpus"]
+    list_display = ["name", "by", "work__title", "language", "words", "tagging", "corpus"]
     list_filter = [
         BY_CORPUS,
         ByStatus,
@@ -53,7 +53,7 @@ class TextAdmin(Curated):
         ("work__author", admin.RelatedOnlyFieldListFilter),
     ]
     search_fields = ["name", "work__title", "work__author__name", "fields"]
-    search_help_text = "Searches names, works, authors and metadata."
+    search_help_text = "Name, work, author or metadata"
     actions = ["give", "group", "set_language", "set_field", "retag", "remove"]
 
     def get_queryset(self, request: Request) -> QuerySet[Text]:
@@ -65,6 +65,10 @@ class TextAdmin(Curated):
     @admin.display(description="Author", ordering="work__author__name", empty_value="questioned")
     def by(self, text: Text) -> str | None:
         return text.author_name
+
+    @admin.display(ordering="version__word_count")
+    def words(self, text: Text) -> str:
+        return f"{text.version.word_count:,}"
 
     @admin.display(ordering="tag_state")
     def tagging(self, text: Any) -> str:

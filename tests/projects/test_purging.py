@@ -9,6 +9,7 @@ from analysis.removal import delete_project
 from analysis.runs import submit
 from corpora import editing, pooling, removal
 from corpora.models import Annotation, Corpus, Segment, Text, Upload, Version
+from corpora.search.indexing import request_index
 from projects.errors import Refusal
 from projects.models import Job, User
 from projects.services import create_project
@@ -46,6 +47,8 @@ def test_a_purge_leaves_the_words_in_no_table_and_the_runs_say_so(client, corpus
     editing.cut(text=text, seen=text.version_id, start=0, end=300)
     for kind in ("describe", "cluster", "evaluate"):
         finished_run(corpus, owner, kind)
+    request_index(corpus.pk)
+    work_off()
     published = run_actions.publish(run=attribution, user=owner)
     waiting = submit(
         project=corpus.project, user=owner, kind="describe", options={}, texts=corpus.texts.with_labels()
