@@ -1,4 +1,4 @@
-"""The estimator: it learns the model at once, and calibrates it only when asked for answers."""
+"""The estimator: it learns the model at once, and calibdepartures it only when asked for answers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,20 +10,20 @@ from numpy.typing import NDArray
 
 from analysis.features.counts import Floats
 from analysis.methods.auto.blocks import BLOCK_WORDS, Blocks, averaging, cut
-from analysis.methods.auto.calibration import Calibration, scores_of
+from analysis.methods.auto.calibration import Calibration
 from analysis.methods.auto.evidence import Evidence
 from analysis.methods.auto.known import Known
 from analysis.methods.auto.model import Model
 from analysis.methods.auto.opinions import second_opinions
-from analysis.methods.auto.strangeness import Usage, strangeness
+from analysis.methods.auto.strangeness import strangeness
 from analysis.methods.auto.trials import HeldOut, work_folds
 from analysis.methods.base import Answer, Attributor
 from analysis.report import Section
 from analysis.samples import Sample, Samples
 from projects.errors import Refusal
 
-FEWEST_WORKS_TESTED = 5
-FEWEST_WORDS_TESTED = 5000
+FEWEST_WORKS_TESTED = 4
+FEWEST_WORDS_TESTED = 10_000
 BLOCKS_AT_ONCE = 4000
 
 TOO_SMALL = (
@@ -52,8 +52,6 @@ class AutoAttributor(Attributor):
         self.known_ = Known.read(known, owners, tagged=tagged)
         every = np.arange(len(self.known_.samples))
         self.model_ = Model.fit(self.known_.blocks, self.known_.layout, every)
-        self.usage_ = Usage.of(self.known_)
-        self.profiles_ = self.usage_.profiles(self.known_, every)
         self.__dict__.pop("_tested", None)
         return self
 
@@ -61,15 +59,15 @@ class AutoAttributor(Attributor):
         return self._measure(samples, np.arange(len(samples)))[0]
 
     def answers(self, samples: Samples) -> list[Answer]:
-        scores, rates = self._measure(samples, samples.texts)
+        scores, departures = self._measure(samples, samples.texts)
         lengths = np.bincount(samples.texts, [sample.word_count for sample in samples]).astype(int)
-        return list(map(self._answer, scores, rates, lengths.tolist()))
+        return list(map(self._answer, scores, departures, lengths.tolist()))
 
     def held_out(self, words: int) -> tuple[Samples, NDArray[np.str_]] | None:
         if self._tested is None:
             return None
         trials = self._tested.held_out.passages(words)
-        return Samples(trials.samples), self.classes_[scores_of(trials, self._tested.held_out).argmax(axis=1)]
+        return Samples(trials.samples), self.classes_[trials.scores.argmax(axis=1)]
 
     def explain(self, questioned: Samples) -> list[Section]:
         standard = self._tested.calibration.at(BLOCK_WORDS) if self._tested else None
@@ -94,23 +92,23 @@ class AutoAttributor(Attributor):
         ):
             return None
         try:
-            held_out = HeldOut.run(self.known_, self.usage_, folds)
+            held_out = HeldOut.run(self.known_, folds)
         except Refusal:
             return None
         return Tested(held_out, Calibration.of(held_out))
 
     def _measure(self, samples: Iterable[Sample], groups: NDArray[np.intp]) -> tuple[Floats, Floats]:
-        """Each group's scores and its rates of common words: the means of its blocks'."""
+        """Each group's scores and its use of common words: the means of its blocks'."""
         pieces, sources = cut(samples)
         parts = []
         for start in range(0, len(pieces), BLOCKS_AT_ONCE):
             blocks = Blocks.count(pieces[start : start + BLOCKS_AT_ONCE], tagged=self.known_.tagged)
-            parts.append((blocks.sizes, self.model_.scores(blocks), self.usage_.rates(blocks)))
-        sizes, scores, rates = map(np.concatenate, zip(*parts, strict=True))
+            parts.append((blocks.sizes, self.model_.scores(blocks), self.model_.usage.departures(blocks)))
+        sizes, scores, departures = map(np.concatenate, zip(*parts, strict=True))
         means = averaging(groups[sources], sizes)
-        return means @ scores, means @ rates
+        return means @ scores, means @ departures
 
-    def _answer(self, scores: Floats, rates: Floats, words: int) -> Answer:
+    def _answer(self, scores: Floats, departures: Floats, words: int) -> Answer:
         named = self._by_author(scores)
         if self._tested is None:
             return Answer(named, verdict="inconclusive", doubt=TOO_SMALL)
@@ -121,7 +119,7 @@ class AutoAttributor(Attributor):
             )
             return Answer(named, verdict="inconclusive", doubt=doubt)
         standard = calibration.at(words)
-        distance = float(strangeness(rates, self.profiles_[scores.argmax()]))
+        distance = float(strangeness(departures))
         return Answer(
             named, self._by_author(standard.probabilities(scores)), *standard.verdict(scores, distance)
         )

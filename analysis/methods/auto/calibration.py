@@ -8,28 +8,26 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 
 from analysis.features.counts import Floats
-from analysis.methods.auto.model import levelled, scores_without
 from analysis.methods.auto.strangeness import strangeness
 from analysis.methods.auto.trials import HeldOut, Trials
 from analysis.methods.base import Verdict
 
 LEAST_PROBABILITY = 0.9
 OUTSIDERS_ACCEPTED = 0.05
-INSIDERS_REJECTED = 0.02
+INSIDERS_REJECTED = 0.01
+# A dozen authors are a poor sample of outsiders, so a text must also reach this share of a typical known one's fit.
+LEAST_SHARE_OF_TYPICAL = 0.6
+SCATTERS_FROM_MIDDLE = 2.3
+STRANGENESS_ALLOWED = 1.1
 # Two passages of one work are taken to share this much of their luck.
 WORK_CORRELATION = 0.3
-# Twice the known text makes the same lead 2 ** 0.4 times as telling.
-LEARNING_RATE = 0.4
-# Leaving one of three candidates out makes so different a test that outsiders are overrated.
-FEWEST_FOR_OUTSIDERS = 4
-STRANGENESS_ALLOWED = 1.1
 
 _ASSUMPTION = "A probability assumes that the author is among the candidates."
 UNLIKE_ALL = f"{_ASSUMPTION} “None of these” means that even the best one fits as poorly as outsiders do."
 OUTSIDER_POSSIBLE = f"{_ASSUMPTION} A text stays inconclusive when an outsider could have scored as well."
 STRANGE = (
-    "A text stays inconclusive when its common words lie further from its best candidate's than those of any "
-    "known work lie from its author's, as happens with another genre or an outsider."
+    "A text stays inconclusive when it uses common words more unusually than the known texts do, as happens "
+    "with another genre or an outsider."
 )
 
 
@@ -37,8 +35,9 @@ STRANGE = (
 class Standard:
     """What is asked of a text of one length.
 
-    Scores times `sharpness` are log odds, and `reserve` is the probability that the tests are too few to
-    rule out. The best score must reach `bar` for an attribution; under `floor` it speaks for an outsider.
+    Scores times `sharpness` are log odds, and `reserve` is the probability that the tests are too few to rule
+    out. A text's fit is its best score over its strangeness. It must reach `bar` for an attribution, and
+    under `floor` it speaks for an outsider.
     """
 
     log_words: float
@@ -46,39 +45,40 @@ class Standard:
     reserve: float
     bar: float
     floor: float
+    plainest: float
     strangest: float
 
     @classmethod
-    def of(cls, trials: Trials, held_out: HeldOut) -> Self:
-        scores, weights = scores_of(trials, held_out), _weights(trials)
-        best = scores.max(axis=1)
-        reserve = 0.5 / (_independent_trials(trials) + 1)
-        sharpness = _sharpness(scores, trials, weights, reserve) * min(held_out.growth, 2) ** LEARNING_RATE
-        bar, floor = _quantile(best, weights, 0.5), 0.0
-        if scores.shape[1] > 2:
-            outsiders = _as_outsiders(trials, held_out)
-            beyond_outsiders = _quantile(outsiders, weights, 1 - OUTSIDERS_ACCEPTED)
-            bar = beyond_outsiders if scores.shape[1] >= FEWEST_FOR_OUTSIDERS else min(bar, beyond_outsiders)
-            floor = min(_quantile(best, weights, INSIDERS_REJECTED), _quantile(outsiders, weights, 0.5))
-            if weights[outsiders < floor].sum() < 10 * INSIDERS_REJECTED:
-                # Low scores are not much commoner among outsiders, so they prove nothing.
-                floor = 0.0
-        distances = strangeness(trials.rates, held_out.profiles[trials.folds, trials.authors])
-        strangest = STRANGENESS_ALLOWED * _quantile(distances, weights, 0.99)
-        return cls(float(weights @ np.log(trials.words)), sharpness, reserve, bar, floor, strangest)
+    def of(cls, trials: Trials, growth: float) -> Self:
+        """The folds knew less than the final model does: `growth` makes up for their weaker, noisier scores."""
+        weights, distances = _weights(trials), strangeness(trials.departures)
+        bar, floor = _bar_and_floor(trials, weights, growth)
+        reserve = 0.5 / (_independent_trials(trials, weights) + 1)
+        return cls(
+            log_words=float(weights @ np.log(trials.words)),
+            sharpness=_sharpness(trials, weights, reserve) * growth**0.5,
+            reserve=reserve,
+            bar=bar,
+            floor=floor,
+            plainest=_quantile(distances, weights, 0.1),
+            strangest=STRANGENESS_ALLOWED * _quantile(distances, weights, 0.99),
+        )
 
     def probabilities(self, scores: Floats) -> Floats:
-        return _with_reserve(softmax(self.sharpness * scores), self.reserve)
+        shares = softmax(self.sharpness * scores)
+        return (1 - self.reserve) * shares + self.reserve * (1 - shares) / (len(shares) - 1)
 
     def verdict(self, scores: Floats, distance: float) -> tuple[Verdict, str]:
         """The verdict and, where it seems at odds with the probability, the reason."""
-        if scores.max() < self.floor:
+        # A text longer than any tested is less noisy, which must not pass for a better fit.
+        fit = scores.max() / max(distance, self.plainest)
+        if self.floor and fit < self.floor:
             return "none-of-these", UNLIKE_ALL
         if self.probabilities(scores).max() < LEAST_PROBABILITY:
             return "inconclusive", ""
         if distance > self.strangest:
             return "inconclusive", STRANGE
-        if scores.max() < self.bar:
+        if fit < self.bar:
             return "inconclusive", OUTSIDER_POSSIBLE
         return "attributed", ""
 
@@ -89,7 +89,8 @@ class Calibration:
 
     @classmethod
     def of(cls, held_out: HeldOut) -> Self:
-        return cls(sorted((Standard.of(trials, held_out) for trials in held_out.ladder()), key=astuple))
+        growth = min(held_out.growth, 2)
+        return cls(sorted((Standard.of(trials, growth) for trials in held_out.ladder()), key=astuple))
 
     @property
     def fewest_words(self) -> int:
@@ -101,20 +102,25 @@ class Calibration:
         return Standard(*(float(np.interp(np.log(words), columns[0], column)) for column in columns))
 
 
-def scores_of(trials: Trials, held_out: HeldOut) -> Floats:
-    scores = np.empty_like(trials.margins)
-    for fold, overlap in enumerate(held_out.overlaps):
-        scores[trials.folds == fold] = levelled(trials.margins[trials.folds == fold], overlap)
-    return scores
-
-
-def _as_outsiders(trials: Trials, held_out: HeldOut) -> Floats:
-    """Each passage's best score, had its author not been a candidate."""
-    best = np.empty(len(trials.sizes))
-    for fold, author in np.unique(np.column_stack([trials.folds, trials.authors]), axis=0):
-        own = (trials.folds == fold) & (trials.authors == author)
-        best[own] = scores_without(author, trials.margins[own], held_out.overlaps[fold]).max(axis=1)
-    return best
+def _bar_and_floor(trials: Trials, weights: Floats, growth: float) -> tuple[float, float]:
+    distances = strangeness(trials.departures)
+    insiders = trials.scores.max(axis=1) / distances
+    typical, candidates = _quantile(insiders, weights, 0.5), trials.scores.shape[1]
+    if candidates == 2:
+        # Neither can be left out. An outsider falls between the two, scattered at least as their own texts are.
+        own = trials.scores[np.arange(len(distances)), trials.authors] / distances
+        scatter = np.sqrt(weights @ (own - weights @ own) ** 2)
+        return max(typical, SCATTERS_FROM_MIDDLE * scatter), 0.0
+    outsiders = trials.as_outsider.max(axis=1) / distances
+    bar = max(
+        _quantile(outsiders, weights, 1 - OUTSIDERS_ACCEPTED * growth), LEAST_SHARE_OF_TYPICAL * typical
+    )
+    if candidates == 3:
+        # Leaving one of three out makes so different a test that outsiders are overrated.
+        bar = min(bar, typical)
+    floor = min(_quantile(insiders, weights, INSIDERS_REJECTED * growth), _quantile(outsiders, weights, 0.5))
+    # A poor fit proves something only where it is much commoner among outsiders.
+    return bar, floor if weights[outsiders < floor].sum() >= 15 * INSIDERS_REJECTED else 0.0
 
 
 def _weights(trials: Trials) -> Floats:
@@ -124,17 +130,18 @@ def _weights(trials: Trials) -> Floats:
     return weights / weights.sum()
 
 
-def _independent_trials(trials: Trials) -> float:
+def _independent_trials(trials: Trials, weights: Floats) -> float:
     """Kish's effective number, for passages that overlap and that share a work."""
     passages = np.unique(trials.works, return_counts=True)[1]
-    distinct = np.maximum(passages / trials.overlap, 1)
+    distinct = np.maximum(passages / trials.cover, 1)
     worth = distinct / (1 + (distinct - 1) * WORK_CORRELATION)
-    shares = np.bincount(np.unique(trials.works, return_inverse=True)[1], _weights(trials))
+    shares = np.bincount(np.unique(trials.works, return_inverse=True)[1], weights)
     return float(1 / (shares**2 / worth).sum())
 
 
-def _sharpness(scores: Floats, trials: Trials, weights: Floats, reserve: float) -> float:
+def _sharpness(trials: Trials, weights: Floats, reserve: float) -> float:
     """The likeliest softmax scale. As in Platt's method, softened targets keep a perfect record finite."""
+    scores = trials.scores
     rows, unit = np.arange(len(scores)), max(scores.std(), 1e-12)
     rivals = scores.copy()
     rivals[rows, trials.authors] = -np.inf
@@ -145,11 +152,6 @@ def _sharpness(scores: Floats, trials: Trials, weights: Floats, reserve: float) 
         return -weights @ ((1 - reserve) * logs[rows, trials.authors] + reserve * logs[rows, runners_up])
 
     return float(minimize_scalar(loss, bounds=(0, 50), method="bounded", options={"xatol": 1e-3}).x / unit)
-
-
-def _with_reserve(probabilities: Floats, reserve: float) -> Floats:
-    """No candidate gets more than 1 - reserve."""
-    return (1 - reserve) * probabilities + reserve * (1 - probabilities) / (len(probabilities) - 1)
 
 
 def _quantile(values: Floats, weights: Floats, share: float) -> float:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.features.counts import Floats, Indices
+from analysis.features.counts import Indices
 from analysis.methods.auto.blocks import BLOCK_WORDS, Blocks, Table, cut
 from analysis.methods.auto.relevance import BLOCKS_IN_CHAPTER, FEWEST_WORKS, Layout, works_with
 from analysis.samples import Sample, Samples
@@ -47,7 +47,7 @@ def _within_limit(authors: Indices, words: Indices) -> NDArray[np.bool_]:
     return np.ceil((chapters + 1) * shares) > np.ceil(chapters * shares)
 
 
-def _quota(totals: Floats) -> float:
+def _quota(totals: NDArray) -> float:
     """The most words an author may keep, if those with fewer keep all theirs."""
     left = float(MOST_WORDS)
     for number, total in enumerate(np.sort(totals)):

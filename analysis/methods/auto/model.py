@@ -10,6 +10,7 @@ from scipy import linalg, sparse
 from analysis.features.counts import Floats, Indices
 from analysis.methods.auto.blocks import Blocks, Table, averaging
 from analysis.methods.auto.relevance import FEWEST_WORKS, Layout, relevance, works_with
+from analysis.methods.auto.strangeness import Usage
 from projects.errors import Refusal
 
 # Neighbouring blocks are averaged down to about this many rows, which bounds the cost of the solve.
@@ -65,6 +66,7 @@ class Model:
     """`regressions` are keyed by the view's number; a view in which the texts share nothing has none."""
 
     regressions: dict[int, Regression]
+    usage: Usage
 
     @classmethod
     def fit(cls, blocks: Blocks, layout: Layout, rows: Indices) -> Self:
@@ -76,7 +78,7 @@ class Model:
                 "The known texts have no feature that they share and yet use differently, so nothing tells "
                 "their authors apart: add more text."
             )
-        return cls(regressions)
+        return cls(regressions, Usage.fit(blocks, layout, rows))
 
     @property
     def overlap(self) -> Floats:

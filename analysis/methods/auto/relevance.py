@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.features.counts import Floats, Indices
@@ -13,7 +14,7 @@ BLOCKS_IN_CHAPTER = 10
 FEWEST_WORKS = 2
 
 # Sums of squares of group totals, and the number of groups.
-Squares = tuple[Floats, int]
+Squares = tuple[NDArray, int]
 
 
 @dataclass(frozen=True)

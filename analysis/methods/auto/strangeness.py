@@ -1,4 +1,4 @@
-"""How far a text's use of the commonest words lies from an author's.
+"""How far a text's use of the commonest words lies from that of the candidates as a whole.
 
 The classifier sees only what tells the candidates apart. A text unlike all of them can score well by accident.
 """
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from analysis.features.counts import Floats, Indices
 from analysis.methods.auto.blocks import Blocks, averaging
-from analysis.methods.auto.known import Known
+from analysis.methods.auto.relevance import Layout
 from analysis.methods.auto.views import VIEWS, words
 
 COMMON_WORDS = 150
@@ -21,22 +21,22 @@ WORDS_VIEW = VIEWS.index(words)
 @dataclass(frozen=True)
 class Usage:
     terms: NDArray[np.int32]
+    centre: Floats
     deviations: Floats
 
     @classmethod
-    def of(cls, known: Known) -> Self:
-        table = known.blocks.tables[WORDS_VIEW]
+    def fit(cls, blocks: Blocks, layout: Layout, rows: Indices) -> Self:
+        table = blocks.tables[WORDS_VIEW].take(rows)
         common = np.sort(np.argsort(-table.values.sum(axis=0), kind="stable")[:COMMON_WORDS])
-        return cls(table.terms[common], table.values[:, common].toarray().std(axis=0) + 0.1)
+        values = table.values[:, common].toarray()
+        profiles = averaging(layout.authors[rows], layout.sizes[rows]) @ values
+        return cls(table.terms[common], profiles.mean(axis=0), np.maximum(values.std(axis=0), 0.1))
 
-    def rates(self, blocks: Blocks) -> Floats:
-        return blocks.tables[WORDS_VIEW].with_terms(self.terms).toarray() / self.deviations
-
-    def profiles(self, known: Known, rows: Indices) -> Floats:
-        return (
-            averaging(known.layout.authors[rows], known.layout.sizes[rows]) @ self.rates(known.blocks)[rows]
-        )
+    def departures(self, blocks: Blocks) -> Floats:
+        """Each block's z-scores, with zeros for the words that a small corpus lacks."""
+        values = blocks.tables[WORDS_VIEW].with_terms(self.terms).toarray()
+        return np.pad((values - self.centre) / self.deviations, [(0, 0), (0, COMMON_WORDS - len(self.terms))])
 
 
-def strangeness(rates: Floats, profiles: Floats) -> Floats:
-    return np.sqrt(((rates - profiles) ** 2).sum(axis=-1) / max(rates.shape[-1], 1))
+def strangeness(departures: Floats) -> Floats:
+    return np.sqrt((departures**2).mean(axis=-1)) + 1e-9

@@ -10,8 +10,8 @@ from analysis.evaluation.protocols import deal
 from analysis.features.counts import Floats, Indices
 from analysis.methods.auto.blocks import BLOCK_WORDS, Blocks
 from analysis.methods.auto.known import Known
-from analysis.methods.auto.model import Model
-from analysis.methods.auto.strangeness import Usage
+from analysis.methods.auto.model import Model, levelled, scores_without
+from analysis.methods.auto.relevance import Layout
 from analysis.samples import Sample
 
 MOST_FOLDS = 4
@@ -22,17 +22,39 @@ SHORT_PASSAGES = 1200
 
 @dataclass(frozen=True)
 class Trials:
-    """Held-out passages in the order of the text: what they are, and what their fold's model made of them."""
+    """Held-out passages, a work's in the order of its text, and what their fold's model made of them.
+
+    `as_outsider` are the scores that a passage would have had if its author had not been a candidate.
+    """
 
     samples: list[Sample]
     sizes: Floats
     works: Indices
     authors: Indices
-    folds: Indices
-    margins: Floats
-    rates: Floats
+    scores: Floats
+    as_outsider: Floats
+    departures: Floats
     # How many of the passages cover each word.
-    overlap: float = 1
+    cover: float = 1
+
+    @classmethod
+    def of(cls, model: Model, samples: list[Sample], blocks: Blocks, layout: Layout) -> Self:
+        margins, overlap = model.margins(blocks), model.overlap
+        as_outsider = np.zeros((len(samples), len(overlap) - 1))
+        if len(overlap) > 2:
+            for author in np.unique(layout.authors):
+                own = layout.authors == author
+                as_outsider[own] = scores_without(author, margins[own], overlap)
+        measures = levelled(margins, overlap), as_outsider, model.usage.departures(blocks)
+        return cls(samples, blocks.sizes, layout.works, layout.authors, *measures)
+
+    @classmethod
+    def stack(cls, parts: list["Trials"]) -> Self:
+        arrays = zip(
+            *((p.sizes, p.works, p.authors, p.scores, p.as_outsider, p.departures) for p in parts),
+            strict=True,
+        )
+        return cls([sample for part in parts for sample in part.samples], *map(np.concatenate, arrays))
 
     @property
     def words(self) -> Floats:
@@ -61,9 +83,9 @@ class Trials:
             (self.samples[start], self.samples[stop - 1]) for start, stop in zip(starts, stops, strict=True)
         ]
         samples = [Sample(a.document, a.start, b.end) if a.document is b.document else a for a, b in pairs]
-        labels = self.works[starts], self.authors[starts], self.folds[starts]
-        means = sums(self.margins) / sizes, sums(self.rates) / sizes
-        return Trials(samples, sizes.ravel(), *labels, *means, overlap=blocks / step)
+        means = [sums(values) / sizes for values in (self.scores, self.as_outsider, self.departures)]
+        labels = self.works[starts], self.authors[starts]
+        return Trials(samples, sizes.ravel(), *labels, means[0], means[1], means[2], cover=blocks / step)
 
 
 @dataclass(frozen=True)
@@ -72,57 +94,30 @@ class HeldOut:
 
     blocks: Trials
     short: list[Trials]
-    overlaps: list[Floats]
-    profiles: Floats
     growth: float
 
     @classmethod
-    def run(cls, known: Known, usage: Usage, folds: list[Indices]) -> Self:
-        layout = known.layout
-        fold_of = np.full(len(layout.sizes), -1)
-        for number, rows in enumerate(folds):
-            fold_of[rows] = number
-        tested = np.flatnonzero(fold_of >= 0)
-        origins, samples = [tested], [[known.samples[row] for row in tested]]
-        spread = tested[:: -(-len(tested) // SHORT_PASSAGES)]
-        for words in SHORT_LENGTHS:
-            rows = spread[layout.sizes[spread] * BLOCK_WORDS > 1.3 * words]
-            if 2 * len(rows) > len(spread):
-                origins.append(rows)
-                samples.append([_opening(known.samples[row], words) for row in rows])
-        counts = [known.blocks, *(Blocks.count(own, tagged=known.tagged) for own in samples[1:])]
-        places = [tested, *(np.arange(len(rows)) for rows in origins[1:])]
-
-        margins = [np.zeros((len(rows), layout.authors.max() + 1)) for rows in origins]
-        overlaps, profiles = [], []
+    def run(cls, known: Known, folds: list[Indices]) -> Self:
+        layout, every = known.layout, np.arange(len(known.samples))
+        step = -(-sum(map(len, folds)) // SHORT_PASSAGES)
+        typical = np.median(layout.sizes[np.concatenate(folds)]) * BLOCK_WORDS
+        whole: list[Trials] = []
+        short: dict[int, list[Trials]] = {words: [] for words in SHORT_LENGTHS if 1.3 * words < typical}
         growths: list[float] = []
-        for number, held in enumerate(folds):
-            training = np.flatnonzero(fold_of != number)
+        for held in folds:
+            training = np.setdiff1d(every, held)
             model = Model.fit(known.blocks, layout, training)
-            for rows, blocks, place, result in zip(origins, counts, places, margins, strict=True):
-                own = fold_of[rows] == number
-                result[own] = model.margins(blocks.take(place[own]))
-            overlaps.append(model.overlap)
-            profiles.append(usage.profiles(known, training))
+            samples = [known.samples[row] for row in held]
+            whole.append(Trials.of(model, samples, known.blocks.take(held), layout.take(held)))
+            for words, parts in short.items():
+                openings = [_opening(sample, words) for sample in samples[::step]]
+                blocks = Blocks.count(openings, tagged=known.tagged)
+                parts.append(Trials.of(model, openings, blocks, layout.take(held[::step])))
             kept = np.bincount(layout.authors[training], layout.sizes[training])
             growths.extend(
                 (np.bincount(layout.authors, layout.sizes) / kept)[np.unique(layout.authors[held])]
             )
-        trials = [
-            Trials(
-                own,
-                blocks.sizes[place],
-                layout.works[rows],
-                layout.authors[rows],
-                fold_of[rows],
-                result,
-                usage.rates(blocks)[place],
-            )
-            for own, rows, blocks, place, result in zip(
-                samples, origins, counts, places, margins, strict=True
-            )
-        ]
-        return cls(trials[0], trials[1:], overlaps, np.array(profiles), float(np.median(growths)))
+        return cls(Trials.stack(whole), list(map(Trials.stack, short.values())), float(np.median(growths)))
 
     def ladder(self) -> list[Trials]:
         """Trials at lengths that double, up to whole works: a work's quirks do not average out."""
@@ -156,4 +151,5 @@ def work_folds(known: Known, seed: int) -> list[Indices]:
 
 
 def _opening(sample: Sample, words: int) -> Sample:
-    return Sample(sample.document, sample.start, int(sample.word_starts[words]))
+    starts = sample.word_starts
+    return Sample(sample.document, sample.start, int(starts[words])) if len(starts) > words else sample

@@ -1,0 +1,75 @@
+"""The standard methods that `auto` is measured against. Each maps known texts and passages to authors."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from sklearn.decomposition import PCA
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MaxAbsScaler, StandardScaler
+from sklearn.svm import LinearSVC
+
+from analysis.documents import Document
+from analysis.methods.base import Method
+from analysis.methods.delta import CosineDelta, Delta
+from analysis.samples import Sample, Samples
+from benchmarks.novels import passages
+
+Predict = Callable[[Sequence[Sample]], NDArray[np.str_]]
+Learner = Callable[[Sequence[Document]], Predict]
+
+TRAINING_WORDS = 1000
+
+
+def of_method(method: Method, known: Sequence[Document]) -> Predict:
+    samples = method.cut(known)
+    estimator = method.estimator().fit(samples, samples.authors)
+    return lambda tested: estimator.predict(Samples(tested))
+
+
+def trigram_svm(known: Sequence[Document]) -> Predict:
+    blocks = passages(known, TRAINING_WORDS)
+    model = make_pipeline(
+        TfidfVectorizer(analyzer="char", ngram_range=(3, 3), max_features=3000, use_idf=False, norm="l1"),
+        StandardScaler(with_mean=False),
+    )
+    vectors = model.fit_transform(_texts(blocks)).toarray()
+    mean = vectors.mean(axis=0)
+    svm = LinearSVC(random_state=0).fit(vectors - mean, Samples(blocks).authors)
+    return lambda tested: svm.predict(model.transform(_texts(tested)).toarray() - mean)
+
+
+def pan_ensemble(known: Sequence[Document]) -> Predict:
+    """Logistic regressions on character, distorted-character and word n-grams, with a soft vote."""
+    blocks = passages(known, TRAINING_WORDS)
+    vectoriser = partial(TfidfVectorizer, sublinear_tf=True, min_df=0.05, lowercase=False)
+    views = (
+        vectoriser(analyzer="char", ngram_range=(2, 5)),
+        vectoriser(analyzer="char", ngram_range=(2, 5), preprocessor=partial(regex.sub, r"[A-Za-z\d]", "*")),
+        vectoriser(ngram_range=(1, 3), token_pattern=r"\w+", lowercase=True),
+    )
+    models = [
+        make_pipeline(view, MaxAbsScaler(), PCA(300, random_state=0), LogisticRegression(max_iter=1000))
+        for view in views
+    ]
+    for model in models:
+        model.fit(_texts(blocks), Samples(blocks).authors)
+    return lambda tested: models[0].classes_[
+        sum(model.predict_proba(_texts(tested)) for model in models).argmax(axis=1)
+    ]
+
+
+def _texts(samples: Sequence[Sample]) -> list[str]:
+    return [" ".join(sample.text.split()) for sample in samples]
+
+
+BASELINES: dict[str, Learner] = {
+    "Burrows's Delta, 500 words": partial(of_method, Delta(mfw=500)),
+    "Cosine Delta, 2,000 words": partial(of_method, CosineDelta(mfw=2000)),
+    "linear SVM, 3,000 character trigrams": trigram_svm,
+    "PAN 2018-style n-gram ensemble": pan_ensemble,
+}
