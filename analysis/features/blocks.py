@@ -25,7 +25,7 @@ def _blocks(document: Document, words: int, layer: Layer) -> list[Sample]:
     while (due := cuts[-1] + words) < len(tokens):
         cut = int(sentences[np.searchsorted(sentences, due)])
         # A text without punctuation is one long sentence, and must still be cut.
-        if cut - due > max(words, 200):
+        if cut - due >= max(words, 200):
             cut = due
         if len(tokens) - cut < words / 2:
             break

@@ -58,7 +58,10 @@ class Machine:
         scaled, cost = self._scaled(vectors), self.options.cost
         if self.options.kernel == "linear":
             # Dividing the cost makes one setting suit five features and five thousand.
-            self.svm_ = LinearSVC(C=cost / scaled.shape[1], fit_intercept=False, dual=False, tol=1e-3)
+            # The dual solver is three times as fast, but crawls when the cost is high.
+            self.svm_ = LinearSVC(
+                C=cost / scaled.shape[1], fit_intercept=False, dual=cost <= 2, tol=0.01, random_state=0
+            )
         elif len(vectors) > MOST_KERNEL_BLOCKS:
             raise Refusal(
                 f"The {self.options.kernel} kernel takes at most {MOST_KERNEL_BLOCKS:,} blocks, and there are "

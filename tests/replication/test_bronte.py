@@ -1,0 +1,30 @@
+"""Hirst and Feiguina's experiments through the real command, from the raw Gutenberg files."""
+
+import json
+
+import pytest
+
+from tests.shared import CORPORA, needs_shared
+
+pytestmark = needs_shared
+
+AT_LEAST = {
+    "label-bigrams": {"1000": 0.985, "500": 0.955, "200": 0.895},
+    "all": {"1000": 0.993, "500": 0.985, "200": 0.955},
+}
+CASS_BLOCKS = {"1000": 508, "500": 994, "200": 2332}
+CASS_HELD_OUT = {"1000": 0.973, "500": 0.910, "200": 0.828}
+
+
+def test_replicate_bronte(site):
+    finished = site.stylosite("replicate", "bronte", CORPORA / "bronte", "--json")
+    assert finished.returncode == 0, finished.stderr
+    result = json.loads(finished.stdout)
+    for features, figures in AT_LEAST.items():
+        for block, least in figures.items():
+            assert result["accuracy"][features][block] >= least, (features, block)
+    assert result["blocks"] == pytest.approx(CASS_BLOCKS, rel=0.01)
+    assert result["held_out"]["mean_per_author"]["label-bigrams"] == pytest.approx(CASS_HELD_OUT, abs=0.025)
+    for control in ("random", "mixed"):
+        assert result["controls"][control] == pytest.approx(dict.fromkeys(CASS_BLOCKS, 0.5), abs=0.05)
+    assert {"cc c", "prp cma", "name nnp", "dtp nn"} <= {row["bigram"] for row in result["bigrams"]}
