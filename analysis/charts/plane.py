@@ -23,7 +23,7 @@ def spec(
     lines: Sequence[tuple[int, int, float]] = (),
     first: Sequence[bool] | None = None,
     labelled: bool = True,
-    number_format: str = "~g",
+    number_format: str = ",~f",
 ) -> dict[str, Any]:
     """Each value has a `text`. A line joins two points, with a strength up to 1. The `first` are labelled first."""
     plane = np.pad(points[:, :2], [(0, 0), (0, max(2 - points.shape[1], 0))]).astype(float).round(6)

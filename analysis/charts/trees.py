@@ -10,7 +10,7 @@ from analysis.charts.key import Key, shortened
 from analysis.exploring.trees import Tree
 from analysis.report import Chart
 
-WIDTH, LABEL_LENGTH = 480, 34
+WIDTH, LABEL_LENGTH, LETTER_WIDTH = 480, 34, 5.8
 MOST_AROUND = 130
 SUPPORT = {"field": "support", "type": "quantitative", "format": ".0%"}
 TIPS = [{"field": "text"}, {"field": "group"}]
@@ -75,8 +75,9 @@ def _around(tree: Tree, key: Key, radii: np.ndarray) -> dict[str, Any]:
         pieces = [*pairwise(arc), *((point(radii[node], angles[child]), points[child]) for child in children)]
         branches += [dict(zip(["x", "y", "x2", "y2"], [*one, *other], strict=True)) for one, other in pieces]
     degrees = np.degrees(angles[: tree.leaves]).round(1).tolist()
-    side = int(np.clip(tree.leaves * 12.5 / np.pi, 260, 520))
-    square = {"axis": None, "scale": {"domain": [-1, 1], "nice": False}}
+    radius = max(tree.leaves * 13 / (2 * np.pi), 150)
+    side = 2 * round(radius + 12 + LETTER_WIDTH * min(max(map(len, key.names)), LABEL_LENGTH))
+    square = {"axis": None, "scale": {"domain": [-side / 2 / radius, side / 2 / radius], "nice": False}}
     return _spec(
         tree,
         key,
@@ -117,7 +118,7 @@ def _spec(
         "height": size[1],
         "view": {"stroke": None},
         # Labels reach beyond the plot, and a legend beside it would lie on them.
-        "config": {"legend": {"orient": "top", "columns": 5, "layout": {"top": {"bounds": "full"}}}},
+        "config": {"legend": {"orient": "top", "columns": 5}},
         "data": {"values": leaves},
         "encoding": {
             axis: {"field": axis, "type": "quantitative", **options} for axis, options in axes.items()

@@ -46,7 +46,7 @@ class Cluster(VectorOptions, Experiment):
     pictures: tuple[Picture, ...] = Field(
         get_args(Picture), min_length=1, title="Pictures", description="Which to draw."
     )
-    mfw: MostFrequent = 1000
+    mfw: MostFrequent = 500
     distance: Distance = "cosine-delta"
     linkage: trees.Linkage = Field(
         "ward",

@@ -102,7 +102,7 @@ class Contrast(SelectionOptions, Experiment):
             for name, columns in zip(sides.names, (zeta.preferred, zeta.avoided), strict=True)
         ]
         return Report(
-            answer=[*map(_sentence, sides.names, lists), _trust(right, tested)],
+            answer=[*map(_sentence, sides.names, lists), _trust(sides.names, right, tested)],
             sections=[
                 Section(title="The markers", blocks=[self._bars(lists, sides.names), *plot]),
                 Section(title="The markers in full", blocks=tables, folded=True),
@@ -112,7 +112,7 @@ class Contrast(SelectionOptions, Experiment):
                 "segment": size,
                 "preferred": lists[0],
                 "avoided": lists[1],
-                "validation": {"correct": right, "total": tested},
+                "validation": {"correct": sum(right), "total": sum(tested)},
             },
         )
 
@@ -169,19 +169,19 @@ class Contrast(SelectionOptions, Experiment):
         first, second = (counts[np.flatnonzero(side[rows] == own)] for own in (FIRST, SECOND))
         return Zeta.of(first, second, allowed, form=self.zeta, threshold=self.threshold)
 
-    def _held_out(self, segments: Samples, side: Indices) -> tuple[int, int]:
-        """Markers always part the segments that they were chosen from, so choose them without each work."""
+    def _held_out(self, segments: Samples, side: Indices) -> tuple[list[int], list[int]]:
+        """Each group's segments placed rightly, and tested. Markers are chosen without the work under test."""
         rows = np.flatnonzero(side != PLACED)
-        counts, right, tested = segments.counts(self.terms()), 0, 0
+        counts, answers = segments.counts(self.terms()), np.full(len(side), PLACED)
         for fold in deal(side[rows].astype(str), segments.works[rows], most=FOLDS, seed=self.seed):
             training = np.delete(rows, fold)
             if len(set(side[training].tolist())) < 2:
                 continue
             leaning = self._markers(segments, side, training).place(counts) @ np.array([1, -1])
             middle = np.mean([leaning[training][side[training] == own].mean() for own in (FIRST, SECOND)])
-            right += int((np.where(leaning[rows[fold]] > middle, FIRST, SECOND) == side[rows[fold]]).sum())
-            tested += len(fold)
-        return right, tested
+            answers[rows[fold]] = np.where(leaning[rows[fold]] > middle, FIRST, SECOND)
+        tested = [answers[(side == own) & (answers != PLACED)] == own for own in (FIRST, SECOND)]
+        return [int(right.sum()) for right in tested], list(map(len, tested))
 
     def _bars(self, lists: list[dict[str, float]], names: list[str]) -> Block:
         if not any(lists):
@@ -201,15 +201,17 @@ def _sentence(name: str, markers: dict[str, float]) -> str:
     return f"The strongest markers of {name} are {listed([f'“{term}”' for term in list(markers)[:5]])}."
 
 
-def _trust(right: int, tested: int) -> str:
-    if not tested:
+def _trust(names: list[str], right: list[int], tested: list[int]) -> str:
+    parts = [
+        f"{hits:,} of {counted(total, 'segment')} of {name}"
+        for name, hits, total in zip(names, right, tested, strict=True)
+        if total
+    ]
+    if not parts:
         return (
             "The markers could not be tested: that takes two works in a group, so that one can be held out."
         )
-    return (
-        f"With whole works held out, the markers put {right:,} of {counted(tested, 'segment')} ({right / tested:.0%}) "
-        "in the right group."
-    )
+    return f"With whole works held out, the markers recognised {listed(parts)}."
 
 
 def _plot(segments: Samples, side: Indices, points: Floats, names: list[str], size: int) -> Chart:

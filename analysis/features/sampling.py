@@ -16,10 +16,10 @@ MOST_SAMPLES = 100_000
 MOST_WORDS = 2 * 10**8
 
 
-def windows(document: Document, size: int, step: int) -> list[Sample]:
+def windows(sample: Sample, size: int, step: int) -> list[Sample]:
     """Stretches of exactly `size` words, one every `step` words. What is left over is dropped."""
-    edges = [0, *Sample.whole(document).word_starts[1:].tolist(), document.characters]
-    return [Sample(document, edges[at], edges[at + size]) for at in range(0, len(edges) - size, step)]
+    edges = [sample.start, *sample.word_starts[1:].tolist(), sample.end]
+    return [Sample(sample.document, edges[at], edges[at + size]) for at in range(0, len(edges) - size, step)]
 
 
 class SamplingOptions(Options):
@@ -70,7 +70,7 @@ class SamplingOptions(Options):
         if not self._number_of(document):
             return [Sample.whole(document)]
         if self.sampling != "random":
-            return windows(document, self.sample_size, self.step)
+            return windows(Sample.whole(document), self.sample_size, self.step)
         # Seeded by name, so that a text's samples do not depend on the texts beside it.
         seeds = [(self.draw_seed, zlib.crc32(document.name.encode()), draw) for draw in range(self.draws)]
         return [Bag(document, 0, document.characters, self.sample_size, seed) for seed in seeds]
