@@ -26,6 +26,11 @@ class Store(Protocol):
     ) -> Iterable[bytes]:
         """What `compute` derives from a layer of each document, in order. It is kept under the key."""
 
+    def remember_together(
+        self, layer: Layer, keys: Mapping["Document", str], compute: Callable[[], bytes]
+    ) -> bytes:
+        """What `compute` derives from all these documents, in this order."""
+
 
 @dataclass(frozen=True, eq=False)
 class Document:
@@ -131,6 +136,11 @@ class MemoryStore:
             if (document.id, layer, key) not in self._remembered:
                 self._remembered[document.id, layer, key] = compute(document)
             yield self._remembered[document.id, layer, key]
+
+    def remember_together(
+        self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[], bytes]
+    ) -> bytes:
+        return compute()
 
 
 def authors_of(documents: Sequence[Document]) -> list[str]:

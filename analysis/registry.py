@@ -9,6 +9,7 @@ from analysis.experiments.describe import Describe
 from analysis.experiments.evaluate import Evaluate
 from analysis.experiments.feature_grid import FeatureGrid
 from analysis.experiments.learning_curve import LearningCurve
+from analysis.experiments.rolling import Rolling
 from analysis.experiments.sweep import Sweep
 from analysis.experiments.telling_bigrams import TellingBigrams
 from analysis.experiments.verify import Verify
@@ -44,6 +45,7 @@ METHODS: dict[str, type[Method]] = {
 MAIN_QUESTIONS: tuple[type[Experiment], ...] = (
     Attribute,
     Verify,
+    Rolling,
     Cluster,
     Contrast,
     Evaluate,

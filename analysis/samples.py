@@ -83,6 +83,7 @@ class Samples:
         self._all = list(samples)
         self._rows = np.arange(len(self._all))
         self._counts: dict[Extractor, Counts] = {}
+        self._latest: tuple[Extractor, Counts] | None = None
 
     @classmethod
     def whole(cls, documents: Iterable[Document]) -> Self:
@@ -119,9 +120,12 @@ class Samples:
         return any(one.document is other.document and one.end > other.start for one, other in pairwise(self))
 
     def counts(self, extractor: Extractor) -> Counts:
+        """The table is shared between callers, so leave it as it is."""
         if extractor not in self._counts:
             self._counts[extractor] = _count(self._all, extractor)
-        return self._counts[extractor][self._rows]
+        if self._latest is None or self._latest[0] != extractor:
+            self._latest = extractor, self._counts[extractor][self._rows]
+        return self._latest[1]
 
 
 def _numbered(keys: Sequence[object]) -> NDArray[np.intp]:
@@ -154,8 +158,13 @@ def _count_stretches(samples: Sequence[Sample], extractor: Extractor) -> Counts:
         document: f"{extractor!r} v{extractor.version} {hashlib.sha256(repr(own).encode()).hexdigest()[:24]}"
         for document, own in spans.items()
     }
-    stored = samples[0].document.store.remember(
-        extractor.layer, keys, lambda document: extractor.count(document, spans[document]).to_bytes()
-    )
-    counts = Counts.stack([Counts.from_bytes(data) for data in stored])
+    store = samples[0].document.store
+
+    def stacked() -> bytes:
+        stored = store.remember(
+            extractor.layer, keys, lambda text: extractor.count(text, spans[text]).to_bytes()
+        )
+        return Counts.stack([Counts.from_bytes(data) for data in stored]).to_bytes()
+
+    counts = Counts.from_bytes(store.remember_together(extractor.layer, keys, stacked))
     return counts[np.argsort(np.concatenate(list(rows.values())))]

@@ -9,10 +9,13 @@ from analysis.models import FeatureVector, RunText
 from corpora.models import Annotation, Version
 from corpora.nlp.tokens import Tokens
 from corpora.readers.frequency_tables import is_frequencies
+from corpora.search.shelves import raw_rows
 from corpora.tagging import taggable
 from projects.errors import Refusal
 
 TEXTS_A_QUERY = 200
+TOGETHER = "The counts of several texts, joined"
+FEWEST_KEPT_TOGETHER, LARGEST_KEPT_TOGETHER = 20, 50_000_000
 
 
 class DatabaseStore:
@@ -59,7 +62,8 @@ class DatabaseStore:
                 digest__in={vector.digest for vector in vectors},
             )
             stored = {
-                (pk, digest): data for pk, digest, data in found.values_list("annotation", "digest", "data")
+                (pk, digest): data
+                for pk, digest, data in raw_rows(found.values_list("annotation", "digest", "data"))
             }
             for document, vector in zip(some, vectors, strict=True):
                 self._heartbeat()
@@ -70,6 +74,24 @@ class DatabaseStore:
                 sorted(new, key=lambda v: v.annotation_id), ignore_conflicts=True
             )
             yield from (bytes(vector.data) for vector in vectors)
+
+    def remember_together(
+        self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[], bytes]
+    ) -> bytes:
+        """Joining many texts' vocabularies is most of the work of a second question on a corpus."""
+        if len(keys) < FEWEST_KEPT_TOGETHER:
+            return compute()
+        parts = [
+            (self._annotation(document, layer), document.language, key) for document, key in keys.items()
+        ]
+        place = {"annotation_id": parts[0][0], "digest": hashlib.sha256(repr(parts).encode()).hexdigest()}
+        for (data,) in raw_rows(FeatureVector.objects.filter(**place).values_list("data")):
+            return data
+        if len(data := compute()) <= LARGEST_KEPT_TOGETHER:
+            FeatureVector.objects.bulk_create(
+                [FeatureVector(**place, key=TOGETHER, data=data)], ignore_conflicts=True
+            )
+        return data
 
     def tools(self, layer: Layer) -> list[str]:
         return sorted({tool for (_, own, _), (_, tool) in self._layers.items() if own == layer})

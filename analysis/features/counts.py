@@ -1,10 +1,11 @@
 """Raw counts: what an extractor finds in samples, before anything is learned from them."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import count, repeat
 from typing import Self
 
 import numpy as np
@@ -24,7 +25,7 @@ class Vocabulary:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        return {term: column for column, term in enumerate(self.terms)}
+        return dict(zip(self.terms, range(len(self.terms)), strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +60,24 @@ class Counts:
     @classmethod
     def stack(cls, parts: Sequence["Counts"]) -> Self:
         """Rows of several tables, with terms in alphabetical order so that ties fall the same way always."""
-        vocabulary = Vocabulary(sorted(set(chain.from_iterable(part.terms for part in parts))))
-        blocks = []
-        for part in parts:
-            columns = np.fromiter(map(vocabulary.index.__getitem__, part.terms), np.int32, len(part.terms))
-            arrays = (part.matrix.data, columns[part.matrix.indices], part.matrix.indptr)
-            blocks.append(sparse.csr_array(arrays, (len(part), len(vocabulary.terms))))
+        # One look-up a term: each is numbered as it first comes, and renumbered once all are sorted.
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        columns = [
+            np.fromiter(map(numbers.__getitem__, part.terms), np.int32, len(part.terms)) for part in parts
+        ]
+        terms = sorted(numbers)
+        places = np.argsort(np.fromiter(map(numbers.__getitem__, terms), np.int32, len(terms))).astype(
+            np.int32
+        )
+        blocks = [
+            sparse.csr_array(
+                (part.matrix.data, places[own[part.matrix.indices]], part.matrix.indptr),
+                (len(part), len(terms)),
+            )
+            for part, own in zip(parts, columns, strict=True)
+        ]
         matrix = sparse.vstack(blocks, format="csr", dtype=np.float64)
-        return cls(vocabulary, matrix, np.concatenate([part.totals for part in parts]))
+        return cls(Vocabulary(terms), matrix, np.concatenate([part.totals for part in parts]))
 
     @property
     def terms(self) -> list[str]:
@@ -80,20 +91,24 @@ class Counts:
 
     def ranked(self, *, min_samples: int = 1) -> Indices:
         """The columns found in enough samples, the most frequent first."""
+        if min_samples <= 1:
+            return self._ranking
+        holders = np.bincount(self.matrix.indices, minlength=len(self.terms))
+        return self._ranking[holders[self._ranking] >= min_samples]
+
+    @cached_property
+    def _ranking(self) -> Indices:
         sums = np.bincount(self.matrix.indices, self.matrix.data, len(self.terms))
-        keep = sums != 0
-        if min_samples > 1:
-            keep &= np.bincount(self.matrix.indices, minlength=len(self.terms)) >= min_samples
-        columns = np.flatnonzero(keep)
+        columns = np.flatnonzero(sums)
         return columns[np.argsort(-sums[columns], kind="stable")]
 
     def most_frequent(self, limit: int | None = None, *, skip: int = 0, min_samples: int = 1) -> list[str]:
-        return [self.terms[column] for column in self.ranked(min_samples=min_samples)[skip:][:limit].tolist()]
+        return list(map(self.terms.__getitem__, self.ranked(min_samples=min_samples)[skip:][:limit].tolist()))
 
     def select(self, terms: Sequence[str]) -> sparse.csr_array:
         """These terms' counts; a term that the table lacks counts zero."""
         index = self.vocabulary.index
-        columns = np.array([index.get(term, -1) for term in terms], np.intp)
+        columns = np.fromiter(map(index.get, terms, repeat(-1)), np.intp, len(terms))
         found = np.flatnonzero(columns >= 0)
         chosen = self.matrix[:, columns[found]]
         return sparse.csr_array((chosen.data, found[chosen.indices], chosen.indptr), (len(self), len(terms)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 from typing import Literal
 
@@ -64,7 +63,7 @@ class Terms(Extractor):
         if self.unit == "tag":
             return tokens["tag"], tokens.starts
         source = self._lemmas(document) if self.unit == "lemma" else tokens["form"]
-        prepared = list(map(_prepared(self, document.language).__getitem__, source.strings))
+        prepared = self._prepared(source.strings, document.language)
         terms = Column.of(list(chain.from_iterable(prepared)))
         # A token gives no term, one or several: repeat it, and walk through its type's terms.
         sizes = np.fromiter(map(len, prepared), np.intp, len(prepared))
@@ -73,11 +72,18 @@ class Terms(Extractor):
         ids = terms.ids[np.repeat(shifts, repeats) + np.arange(repeats.sum())]
         return Column(terms.strings, ids), np.repeat(tokens.starts, repeats)
 
-    def prepare(self, token: str, language: str) -> tuple[str, ...]:
-        words = self._words(token, language)
-        return (
-            tuple(chain.from_iterable(word + SPACE for word in words)) if self.unit == "character" else words
-        )
+    def _prepared(self, tokens: list[str], language: str) -> list[Sequence[str]]:
+        """Each token's terms. Nearly all are plain words, which only need lower case."""
+        special = {*spellings(language).contractions, *spellings(language).pronouns}
+        words = [
+            (word,)
+            if word.isalpha() and word not in special and "ß" not in word
+            else self._words(token, language)
+            for token, word in zip(tokens, map(str.lower, tokens), strict=True)
+        ]
+        if self.unit == "character":
+            return [SPACE.join([*own, ""]) for own in words]
+        return [*words]
 
     def _words(self, token: str, language: str) -> tuple[str, ...]:
         if not is_word(token):
@@ -115,24 +121,6 @@ class Terms(Extractor):
                 continue
             replaced[number] = len(strings) - 1
         return Column(strings, np.where(replaced[forms.ids] < 0, lemmas.ids, replaced[forms.ids]))
-
-
-class _Prepared(dict[str, tuple[str, ...]]):
-    """Texts share most of their word types, so each is prepared once."""
-
-    LIMIT = 300_000
-
-    def __init__(self, terms: Terms, language: str) -> None:
-        self.terms, self.language = terms, language
-
-    def __missing__(self, token: str) -> tuple[str, ...]:
-        if len(self) > self.LIMIT:
-            self.clear()
-        self[token] = parts = self.terms.prepare(token, self.language)
-        return parts
-
-
-_prepared = lru_cache(maxsize=2)(_Prepared)
 
 
 class TermOptions(Options):

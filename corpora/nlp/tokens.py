@@ -2,8 +2,10 @@
 
 import io
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Self
 from zipfile import BadZipFile, ZipFile
 
@@ -26,8 +28,9 @@ class Column:
 
     @classmethod
     def of(cls, values: Sequence[str]) -> Self:
-        index = {string: number for number, string in enumerate(dict.fromkeys(values))}
-        return cls(list(index), np.fromiter(map(index.__getitem__, values), np.int32, len(values)))
+        index: dict[str, int] = defaultdict(count().__next__)
+        ids = np.fromiter(map(index.__getitem__, values), np.int32, len(values))
+        return cls(list(index), ids)
 
     @classmethod
     def join(cls, columns: Iterable["Column"]) -> Self:

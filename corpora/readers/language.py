@@ -47,7 +47,7 @@ _FUNCTION_WORDS = {
     "fr": "le les et il une dans qui pour pas ne ce du elle sur avec je vous au être avoir",
     "de": "der die und das nicht sich mit zu ein ist auf ich sie dem den von auch aber sein",
 }
-_PIECES, _PIECE_LENGTH = 8, 600
+_PIECES, _PIECE_LENGTH = 16, 600
 
 
 def language_code(stated: str) -> str:
