@@ -1,6 +1,7 @@
 """The one filter for texts: lists, the concordance, exports and saved selections all use it."""
 
 from typing import Self
+from urllib.parse import urlencode
 
 from django.db.models import Func, IntegerField, Q, TextField, Value
 from django.db.models.functions import Cast, Coalesce
@@ -42,6 +43,17 @@ class Criteria(BaseModel):
             title=given.get("title", [""])[0].strip(),
             keep_questioned="keep_questioned" in query,
         )
+
+    def to_query(self) -> str:
+        single = {"year_from": self.year_from, "year_to": self.year_to, "title": self.title or None}
+        query = {
+            "author": self.authors,
+            "language": self.languages,
+            **{FIELD + name: values for name, values in self.fields.items()},
+            **{name: [value] for name, value in single.items() if value is not None},
+            "keep_questioned": ["on"] * self.keep_questioned,
+        }
+        return urlencode(query, doseq=True)
 
     def condition(self) -> Q:
         condition = Q()

@@ -1,28 +1,40 @@
 """From files to texts. The site, the admin and the command line all come through `receive`."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
 from django.db import transaction
 
-from corpora import labelling
+from corpora import history, labelling, relabelling
+from corpora.cuts import seams_of
+from corpora.guard import refusing_surprises, time_limit
 from corpora.models import Annotation, Batch, Corpus, Text, Upload, Version
-from corpora.nlp.tokens import Tokens
+from corpora.models.content import IMPORTED
+from corpora.nlp.tokens import Column, Tokens
 from corpora.nlp.words import tokenise, word_mask
+from corpora.readers import limits
 from corpora.readers.batches import Entry, Problem, is_sheet
+from corpora.readers.characters import normalise_characters
 from corpora.readers.files import read
+from corpora.readers.frequency_tables import Frequencies, is_frequencies
 from corpora.readers.language import detect_language
 from corpora.readers.metadata import Description, Sheet, describe, read_sheet
-from corpora.tagging import request_tags
+from corpora.readers.reading import Reading
+from corpora.search.indexing import request_index
+from corpora.tagging import tag_in_background
 from projects.errors import Refusal
 from projects.jobs.queue import add_units
-from projects.jobs.runner import Turn, action
+from projects.jobs.runner import MOST_ATTEMPTS, Turn, action
 from projects.models import Job, User
 
 BYTES_A_UNIT = 1_500_000
 FILES_A_UNIT = 100
 LONGEST_NAME = 500
+# Sheets are read in stage 0. The stages in between are for files that are tried again one by one.
+FILES_STAGE, LAST_STAGE = 1, 32_000
 
 
 @transaction.atomic
@@ -36,50 +48,66 @@ def receive(
     tag: bool = True,
     user: User | None = None,
 ) -> Batch:
-    """Keep the files and queue their import. With `tag`, they are then tagged in the background."""
+    """Keep the files and queue their import. With `tag`, they are then tagged and indexed in the background."""
     job = Job.objects.create(kind="import_files", priority=Job.Priority.IMPORT)
     batch = Batch.objects.create(
         corpus=corpus, job=job, language=language, questioned=questioned, relabel=relabel, created_by=user
     )
-    units = []
+    units, has_sheets = [], False
     for uploads in _groups(_uploads(batch, entries)):
         Upload.objects.bulk_create(uploads)
-        units.append({"uploads": [upload.pk for upload in uploads]})
-    add_units(job, "import_files", units)
-    add_units(job, "finish_import", [{"tag": tag}], stage=1)
+        has_sheets |= any(upload.outcome == Upload.Outcome.SHEET for upload in uploads)
+        if waiting := [upload.pk for upload in uploads if upload.outcome == Upload.Outcome.WAITING]:
+            units.append({"uploads": waiting})
+    if has_sheets:
+        add_units(job, "read_sheets", [{}])
+    add_units(job, "import_files", units, stage=FILES_STAGE)
+    add_units(job, "finish_import", [{"tag": tag}], stage=LAST_STAGE)
     return batch
 
 
 def _uploads(batch: Batch, entries: Iterable[Entry | Problem]) -> Iterator[Upload]:
-    present = dict(batch.corpus.texts.values_list("name", "version__upload__digest"))
+    texts = list(
+        Text.including_parts.filter(corpus=batch.corpus).values_list("name", "version__upload__digest")
+    )
+    present = dict(texts)
+    # A file that comes again by itself, or in another folder, is still the same file. Commands report paths.
+    moved = {} if batch.relabel else {(name.rpartition("/")[2], digest): name for name, digest in texts}
     seen: dict[str, str] = {}
     for entry in entries:
-        upload = Upload(batch=batch, name=entry.name[-LONGEST_NAME:], data=b"")
+        name = normalise_characters(entry.name).replace("\n", " ")[-LONGEST_NAME:]
+        upload = Upload(batch=batch, name=name if name.strip() else "(no name)", data=b"")
         if isinstance(entry, Problem):
             yield _refused(upload, entry.cause)
             continue
         upload.digest = hashlib.sha256(entry.data).hexdigest()
+        if upload.name not in present:
+            upload.name = moved.get((upload.name.rpartition("/")[2], upload.digest), upload.name)
         if upload.name in seen:
             if seen[upload.name] != upload.digest:
                 yield _refused(upload, "Another file in this upload has the same name: rename one of them.")
             continue
         seen[upload.name] = upload.digest
-        if is_sheet(entry.name):
-            upload.data, upload.outcome = entry.data, Upload.Outcome.SHEET
-            try:
-                read_sheet(entry.name, entry.data)
-            except Refusal as refusal:
-                _refused(upload, str(refusal))
-        elif present.get(upload.name) == upload.digest:
+        try:
+            limits.check_size(len(entry.data))
+        except Refusal as refusal:
+            yield _refused(upload, str(refusal))
+            continue
+        if present.get(upload.name) == upload.digest:
             upload.outcome = Upload.Outcome.UNCHANGED
         else:
             upload.data = entry.data
+            upload.outcome = Upload.Outcome.SHEET if is_sheet(upload.name) else Upload.Outcome.WAITING
         yield upload
 
 
 def _refused(upload: Upload, problem: str) -> Upload:
-    upload.outcome, upload.problem = Upload.Outcome.REFUSED, problem
+    upload.outcome, upload.problem, upload.data = Upload.Outcome.REFUSED, normalise_characters(problem), b""
     return upload
+
+
+def _store_refusals(uploads: Iterable[Upload]) -> None:
+    Upload.objects.bulk_update(uploads, ["outcome", "problem", "data"])
 
 
 def _groups(uploads: Iterable[Upload]) -> Iterator[list[Upload]]:
@@ -91,6 +119,36 @@ def _groups(uploads: Iterable[Upload]) -> Iterator[list[Upload]]:
             group = []
     if group:
         yield group
+
+
+def _refuse_if_fatal(turn: Turn) -> None:
+    """On its last attempt a unit spares the worker, or it would fail the whole upload."""
+    if turn.unit.attempts == MOST_ATTEMPTS - 1:
+        raise Refusal("Reading the file stopped the worker every time. Split it, or save it as plain text.")
+
+
+@action
+def read_sheets(turn: Turn) -> None:
+    """The batch's sheets as one. Where they differ, one named metadata has the last word."""
+    sheets = Upload.objects.filter(batch__job=turn.job, outcome=Upload.Outcome.SHEET)
+    rows: list[dict[str, str]] = []
+    for upload in sorted(sheets.defer("data"), key=lambda upload: "metadata" in upload.name.lower()):
+        data = bytes(sheets.values_list("data", flat=True).get(pk=upload.pk))
+        try:
+            _refuse_if_fatal(turn)
+            with refusing_surprises(), time_limit():
+                rows += map(_storable, read_sheet(upload.name, data).rows)
+        except Refusal as refusal:
+            _store_refusals([_refused(upload, str(refusal))])
+    Batch.objects.filter(job=turn.job).update(rows=rows)
+
+
+def _storable(values: Mapping[str, str]) -> dict[str, str]:
+    return {_without_controls(name): _without_controls(value) for name, value in values.items()}
+
+
+def _without_controls(value: str) -> str:
+    return value if value.isprintable() else normalise_characters(value)
 
 
 @dataclass
@@ -109,30 +167,51 @@ def import_files(turn: Turn, uploads: list[int]) -> None:
     batch = Batch.objects.select_related("corpus").filter(job=turn.job).first()
     if batch is None:
         return
-    sheet = _sheet(batch)
+    if turn.unit.attempts and len(uploads) > 1:
+        # One of these files may be what stopped the last worker.
+        stage = min(FILES_STAGE + 1 + turn.unit.number, LAST_STAGE - 1)
+        add_units(turn.job, "import_files", [{"uploads": [pk]} for pk in uploads], stage=stage)
+        return
+    sheet = Sheet(batch.rows)
     drafts, refused = [], []
     waiting = list(batch.uploads.filter(pk__in=uploads, outcome=Upload.Outcome.WAITING))
     for number, upload in enumerate(waiting):
         turn.progress(number / len(waiting), "Reading the files")
         try:
-            drafts.append(_draft(batch, upload, sheet))
+            _refuse_if_fatal(turn)
+            with refusing_surprises(), time_limit():
+                drafts.append(_draft(batch, upload, sheet))
         except Refusal as refusal:
             refused.append(_refused(upload, str(refusal)))
     with transaction.atomic():
         Version.objects.bulk_create(draft.version for draft in drafts)
         Annotation.objects.bulk_create(layer for draft in drafts for layer in draft.layers)
+        _store_refusals(refused)
         _catalogue(batch, drafts)
-        Upload.objects.bulk_update([*refused, *(draft.upload for draft in drafts)], ["outcome", "problem"])
 
 
-def _draft(batch: Batch, upload: Upload, sheet: Sheet | None) -> _Draft:
+def _draft(batch: Batch, upload: Upload, sheet: Sheet) -> _Draft:
     reading = read(upload.name, bytes(upload.data))
-    description = describe(upload.name, reading.header, sheet)
+    if "\0" in reading.source:
+        raise Refusal("The file is binary, or damaged: it holds null characters. Save it as plain text.")
+    header = _storable(reading.header)
+    description = describe(upload.name, header, sheet)
     language = batch.language or description.language or detect_language(reading.text)
-    version, layers = new_version(reading.text, language, reading.tokens)
-    version.corpus, version.upload, version.header = batch.corpus, upload, dict(reading.header)
-    version.cuts = [asdict(cut) for cut in reading.cuts]
+    version, layers = version_of(reading, language)
+    version.corpus, version.upload, version.header = batch.corpus, upload, header
+    if is_frequencies(upload.name):
+        version.word_count = Frequencies.from_text(reading.text).length
     return _Draft(upload, version, layers, description, language)
+
+
+def version_of(reading: Reading, language: str) -> tuple[Version, list[Annotation]]:
+    """As `new_version`, with all that it takes to restore the cuts."""
+    version, layers = new_version(reading.text, language, reading.tokens)
+    version.cuts = seams_of(reading)
+    if reading.cuts and reading.source_tokens:
+        uncut = reading.source_tokens.to_bytes()
+        layers.append(Annotation(version=version, layer=Annotation.Layer.UNCUT, tool=IMPORTED, data=uncut))
+    return version, layers
 
 
 def new_version(
@@ -140,6 +219,9 @@ def new_version(
 ) -> tuple[Version, list[Annotation]]:
     """An unsaved version and its first layers. A file's own tokens stand in for ours."""
     tagged = own_tokens if own_tokens and "lemma" in own_tokens.columns else None
+    if tagged and "tag" not in tagged.columns:
+        unknown = Column(["X"], np.zeros(len(tagged), np.int32))
+        tagged = replace(tagged, columns={**tagged.columns, "tag": unknown, "pos": unknown})
     words = own_tokens if own_tokens and not tagged else tokenise(text)
     version = Version(
         content=text,
@@ -149,43 +231,58 @@ def new_version(
     )
     if not version.word_count:
         raise Refusal("The text has no words.")
-    layers = [Annotation(version=version, layer=Annotation.Layer.WORDS, data=words.to_bytes())]
+    tool = IMPORTED if words is own_tokens else ""
+    layers = [Annotation(version=version, layer=Annotation.Layer.WORDS, tool=tool, data=words.to_bytes())]
     if tagged:
         layer = Annotation.Layer.TAGGED
         layers.append(
-            Annotation(
-                version=version, layer=layer, language=language, tool="imported", data=tagged.to_bytes()
-            )
+            Annotation(version=version, layer=layer, language=language, tool=IMPORTED, data=tagged.to_bytes())
         )
     return version, layers
 
 
 def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
     labelling.lock(batch.corpus)
-    names = set(
-        batch.corpus.texts.filter(name__in=[draft.upload.name for draft in drafts]).values_list(
-            "name", flat=True
-        )
-    )
-    works = labelling.works_for(batch.corpus, (_label(batch, draft.description) for draft in drafts))
-    texts = []
+    namesakes = Text.including_parts.filter(corpus=batch.corpus, name__in=[d.upload.name for d in drafts])
+    rows = namesakes.values_list("name", "pk", "version", "version__upload__digest", "pool")
+    present: dict[str, list[Any]] = {name: rest for name, *rest in rows}
+    taken, replaced, spare = [], {}, []
     for draft in drafts:
-        draft.upload.outcome = Upload.Outcome.REPLACED if draft.upload.name in names else Upload.Outcome.ADDED
-        texts.append(
-            Text(
-                corpus=batch.corpus,
-                name=draft.upload.name,
-                work=works[_label(batch, draft.description)],
-                language=draft.language,
-                fields=draft.description.fields,
-                version=draft.version,
-            )
+        text, version, digest, pool = present.get(draft.upload.name, [None] * 4)
+        if digest == draft.upload.digest or pool:
+            draft.upload.outcome, draft.upload.data = Upload.Outcome.UNCHANGED, b""
+            if digest != draft.upload.digest:
+                _refused(draft.upload, "The text of this name is pooled into a sample: undo that first.")
+            spare.append(draft)
+            continue
+        draft.upload.outcome = Upload.Outcome.REPLACED if text else Upload.Outcome.ADDED
+        taken.append(draft)
+        if text and version:
+            replaced[version] = text
+    works = labelling.works_for(
+        batch.corpus, (relabelling.label(batch, draft.description) for draft in taken)
+    )
+    texts = [
+        Text(
+            corpus=batch.corpus,
+            name=draft.upload.name,
+            work=works[relabelling.label(batch, draft.description)],
+            language=draft.language,
+            fields=draft.description.fields,
+            version=draft.version,
         )
+        for draft in taken
+    ]
     # A corrected file keeps the labels that people gave the text.
     changed = ["version", "language", "work", "fields"] if batch.relabel else ["version", "language"]
     Text.objects.bulk_create(
         texts, update_conflicts=True, unique_fields=["corpus", "name"], update_fields=changed
     )
+    history.retire(replaced)
+    Upload.objects.bulk_update([draft.upload for draft in taken], ["outcome"])
+    if spare:
+        _store_refusals(draft.upload for draft in spare)
+        Version.objects.filter(pk__in=[draft.version.pk for draft in spare]).only("pk").delete()
 
 
 @action
@@ -195,46 +292,9 @@ def finish_import(turn: Turn, tag: bool) -> None:
     if batch is None:
         return
     labelling.lock(batch.corpus)
-    _relabel(batch)
+    relabelled = relabelling.apply(batch)
     labelling.drop_unused(batch.corpus)
+    history.forget_old_batches(batch.corpus)
     if tag:
-        request_tags(batch.texts().values_list("version", "language"), priority=Job.Priority.BACKGROUND)
-
-
-def _relabel(batch: Batch) -> None:
-    """Apply the batch's sheet, and what was said of its files, to texts that the corpus had already."""
-    sheet = _sheet(batch)
-    handed_in = set(batch.texts().values_list("pk", flat=True))
-    described = {}
-    for text in batch.corpus.texts.with_labels():
-        if (sheet and sheet.row_for(text.name)) or (
-            text.pk in handed_in and (batch.relabel or batch.questioned)
-        ):
-            described[text] = describe(text.name, text.version.header, sheet)
-    works = labelling.works_for(
-        batch.corpus, (_label(batch, description) for description in described.values())
-    )
-    changed = []
-    for text, description in described.items():
-        before = text.work_id, text.language, text.fields
-        text.work = works[_label(batch, description)]
-        text.language = batch.language or description.language or text.language
-        text.fields = description.fields if batch.relabel else text.fields | description.fields
-        if before != (text.work_id, text.language, text.fields):
-            changed.append(text)
-    Text.objects.bulk_update(changed, ["work", "language", "fields"], batch_size=500)
-
-
-def _label(batch: Batch, description: Description) -> labelling.Label:
-    author = None if batch.questioned else description.author
-    return author and author[:200], description.work[:LONGEST_NAME]
-
-
-def _sheet(batch: Batch) -> Sheet | None:
-    """The batch's sheets as one. Where they differ, one named metadata has the last word."""
-    uploads = sorted(
-        batch.uploads.filter(outcome=Upload.Outcome.SHEET), key=lambda u: "metadata" in u.name.lower()
-    )
-    return (
-        Sheet([row for u in uploads for row in read_sheet(u.name, bytes(u.data)).rows]) if uploads else None
-    )
+        tag_in_background(batch.texts() | batch.corpus.texts.filter(pk__in=relabelled))
+        request_index(batch.corpus_id, Job.Priority.BACKGROUND)

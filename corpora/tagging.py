@@ -1,12 +1,14 @@
 """Tagging in the background, a piece to a unit, once for each version."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
-from django.db.models.functions import Substr
+from django.db.models import Case, OuterRef, QuerySet, Subquery, TextField, Value, When
+from django.db.models.functions import Coalesce, Substr
 
 from corpora.models import Annotation, Version
+from corpora.models.catalogue import TextQuerySet
 from corpora.nlp.models import can_tag
 from corpora.nlp.tagger import pieces, tag, tagger_name
 from corpora.nlp.tokens import Tokens
@@ -49,6 +51,35 @@ def request_tags(wanted: Iterable[Wanted], *, priority: Job.Priority) -> list[Jo
     Annotation.objects.bulk_update(idle, ["job"], batch_size=500)
     Job.objects.filter(annotation__in=pending, priority__gt=priority).update(priority=priority)
     return [layer.job for layer in pending if layer.job]
+
+
+def tag_in_background(texts: TextQuerySet) -> list[Job]:
+    return request_tags(texts.running().values_list("version", "language"), priority=Job.Priority.BACKGROUND)
+
+
+def retag(texts: TextQuerySet) -> int:
+    """Queue those that failed or were never tagged, and say how many are now under way.
+
+    Tags that exist stay as they are: finished runs rest on them.
+    """
+    return len(tag_in_background(texts))
+
+
+def with_tag_state(texts: TextQuerySet) -> QuerySet[Any]:
+    """Adds `tag_state` (tagged, waiting, failed or untagged) and `tag_error`."""
+    layers = Annotation.objects.filter(
+        version=OuterRef("version"), layer=Annotation.Layer.TAGGED, language=OuterRef("language")
+    )
+    state = Case(
+        When(data__isnull=False, then=Value("tagged")),
+        When(job__state__in=Job.UNFINISHED, then=Value("waiting")),
+        When(job__state=Job.State.FAILED, then=Value("failed")),
+        output_field=TextField(),
+    )
+    return texts.annotate(
+        tag_state=Coalesce(Subquery(layers.values(state=state)), Value("untagged"), output_field=TextField()),
+        tag_error=Subquery(layers.filter(data=None).values("job__error")),
+    )
 
 
 @action

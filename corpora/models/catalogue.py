@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from corpora.readers.frequency_tables import SUFFIX
 from projects.models import Project, User
 
 
@@ -120,6 +121,10 @@ class Work(models.Model):
 class TextQuerySet(models.QuerySet["Text"]):
     def for_user(self, user: User) -> Self:
         return self.filter(corpus__in=Corpus.objects.for_user(user))
+
+    def running(self) -> Self:
+        """Those with running text, unlike the columns of an imported frequency table."""
+        return self.exclude(name__endswith=SUFFIX)
 
     def with_labels(self) -> Self:
         return self.select_related("corpus", "work__author", "version").defer(

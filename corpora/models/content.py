@@ -5,6 +5,9 @@ from django.db import models
 from corpora.nlp.tokens import Tokens
 from projects.models import Job
 
+# The tool of a layer that came with the file.
+IMPORTED = "imported"
+
 
 class Version(models.Model):
     """A cleaned text. An edit makes a new version, so a finished run keeps the one that it read."""

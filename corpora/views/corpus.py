@@ -1,65 +1,111 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Exists, OuterRef, Q, Sum
+from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from corpora import labelling
-from corpora.forms import CorpusForm, LabelForm, UploadForm
-from corpora.models import Annotation, Corpus
-from projects.access import Request, get_project, require
+from corpora import overview, removal, tagging
+from corpora.forms import CorpusForm, UploadForm
+from corpora.search.indexing import request_index
+from corpora.services import create_corpus
+from corpora.views import bulk
+from corpora.views.scope import Scope, get_corpus, visible_project
+from corpora.views.uploads import LIMITS
+from projects.access import Request, get_project
+from projects.activity import record
 
-TEXTS_A_PAGE = 100
-
-
-def get_corpus(request: Request, pk: int, *, to_edit: bool = False) -> Corpus:
-    corpus = get_object_or_404(Corpus.objects.for_user(request.user).select_related("project"), pk=pk)
-    require(not to_edit or corpus.can_edit(request.user))
-    return corpus
+AUTHORS_A_PAGE = 100
+RECENT_UPLOADS = 5
 
 
 def new_corpus(request: Request, pk: int) -> HttpResponse:
     project = get_project(request, pk, to_edit=True)
-    form = CorpusForm(request.POST or None, instance=Corpus(project=project))
+    form = CorpusForm(request.POST or None)
     if form.is_valid():
-        return redirect(form.save())
+        return redirect(create_corpus(project=project, user=request.user, **form.cleaned_data))
     return render(request, "corpora/corpus_form.html", {"form": form, "project": project})
 
 
-def corpus(request: Request, pk: int) -> HttpResponse:
-    corpus = get_corpus(request, pk)
-    tags = Annotation.objects.filter(version=OuterRef("version"), language=OuterRef("language")).exclude(
-        data=None
-    )
-    texts = corpus.texts.with_labels().annotate(tagged=Exists(tags))
+@transaction.atomic
+def edit_corpus(request: Request, pk: int) -> HttpResponse:
+    corpus = get_corpus(request, pk, to_edit=True)
+    form = CorpusForm(request.POST or None, instance=corpus)
+    if form.is_valid():
+        form.save()
+        record(project=corpus.project, user=request.user, did="edited the corpus", what=corpus)
+        return redirect(corpus)
+    context = {"form": form, "corpus": corpus, "project": visible_project(request, corpus)}
+    return render(request, "corpora/corpus_form.html", context)
+
+
+def delete_corpus(request: Request, pk: int) -> HttpResponse:
+    corpus = get_corpus(request, pk, to_edit=True)
+    project = visible_project(request, corpus)
+    if request.method == "POST":
+        removal.delete_corpus(corpus=corpus, user=request.user, purge="purge" in request.POST)
+        messages.success(request, f"Deleted the corpus {corpus.name}.")
+        return redirect(project or "home")
     context = {
         "corpus": corpus,
-        "project": corpus.project,
-        "totals": corpus.texts.aggregate(
-            texts=Count("id"),
-            questioned=Count("id", Q(work__author=None)),
-            authors=Count("work__author", distinct=True),
-            words=Sum("version__word_count"),
-        ),
-        "page": Paginator(texts, TEXTS_A_PAGE).get_page(request.GET.get("page")),
-        "can_edit": corpus.can_edit(request.user),
-        "upload_form": UploadForm(),
+        "project": project,
+        "count": corpus.texts.count(),
+        "selection_count": corpus.selections.count(),
+        "dependants": removal.dependants(corpus),
     }
-    return render(request, "corpora/corpus.html", context)
+    return render(request, "corpora/delete.html", context)
+
+
+def dashboard(request: Request, pk: int, kind: str) -> HttpResponse:
+    scope = Scope.of(request, kind, pk)
+    authors = overview.authors(scope.all_texts)
+    known = [row for row in authors if row["author"] is not None]
+    languages = overview.tagging(scope.all_texts)
+    has_failures = any("failed" in language.states for language in languages)
+    context = {
+        "totals": {name: sum(row[name] for row in authors) for name in ("texts", "works", "words")},
+        "questioned": sum(row["texts"] for row in authors if row["author"] is None),
+        "author_count": len(known),
+        "page": Paginator(authors, AUTHORS_A_PAGE).get_page(request.GET.get("page")),
+        "most_words": max((row["words"] for row in authors), default=0),
+        "imbalance": overview.imbalance(known),
+        "languages": languages,
+        "failures": overview.tagging_failures(scope.all_texts) if has_failures else [],
+        "can_retag": any(own.has_tagger and {"failed", "untagged"} & own.states.keys() for own in languages),
+    }
+    if scope.corpus and scope.can_edit:
+        batches = scope.corpus.batches.select_related("job", "created_by").defer(
+            "rows", "changes", "unmatched"
+        )
+        context |= {
+            "batches": batches.order_by("-pk")[:RECENT_UPLOADS],
+            "upload_form": UploadForm(),
+            **LIMITS,
+        }
+    return scope.page("", "dashboard", context)
+
+
+def text_list(request: Request, pk: int, kind: str) -> HttpResponse:
+    scope = Scope.of(request, kind, pk)
+    return scope.page("texts", "texts", bulk.table(request, scope.texts))
+
+
+def checks(request: Request, pk: int) -> HttpResponse:
+    corpus = get_corpus(request, pk)
+    scope = Scope(request, "corpus", corpus)
+    found = overview.duplicates(corpus)
+    context = {
+        "job": None if found else request_index(corpus.pk),
+        "pair_count": found and found[0],
+        "duplicates": found and found[1],
+        "spellings": overview.spellings(corpus),
+        "languages": sorted(set(corpus.texts.order_by().values_list("language", flat=True).distinct())),
+    }
+    return scope.page("checks", "_checks" if request.htmx else "checks", context)
 
 
 @require_POST
-def label_texts(request: Request, pk: int) -> HttpResponse:
+def retag(request: Request, pk: int) -> HttpResponse:
     corpus = get_corpus(request, pk, to_edit=True)
-    form = LabelForm(corpus, request.POST)
-    questioned = "questioned" in request.POST
-    if not form.is_valid():
-        messages.error(request, str(next(iter(form.errors.values()))[0]))
-    elif not questioned and not form.cleaned_data["author"]:
-        messages.error(request, "Type the author's name first.")
-    else:
-        author = None if questioned else form.cleaned_data["author"]
-        labelling.set_author(corpus=corpus, texts=list(form.cleaned_data["texts"]), author=author)
-        messages.success(request, "Marked as questioned." if questioned else f"Given to {author}.")
+    messages.success(request, f"Texts now waiting to be tagged: {tagging.retag(corpus.texts.all()):,}.")
     return redirect(corpus)

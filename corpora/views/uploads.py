@@ -1,40 +1,104 @@
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
-from django.db.models import Count
-from django.http import HttpResponse
+from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
+from django.db.models import Count, Func, TextField
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 
-from corpora.forms import UploadForm
+from corpora.forms import PasteForm, UploadForm, first_error
 from corpora.importing import receive
 from corpora.models import Batch, Corpus, Upload
-from corpora.readers.batches import entries
-from corpora.views.corpus import get_corpus
+from corpora.passages import whole_number
+from corpora.readers.limits import MB
+from corpora.spooling import REQUEST_BYTES, SpoolingHandler
+from corpora.views import bulk
+from corpora.views.scope import Scope, get_corpus, visible_project
 from projects.access import Request
 from projects.views import progress_or_refresh
 
+MOST_LISTED = 2_000
+# Picked out in the database, since the cuts hold their whole texts.
+CUT_REASONS = Func(
+    "version__cuts",
+    template="""ARRAY(SELECT DISTINCT jsonb_path_query(%(expressions)s, '$[*].parts[*][0] ? (@ != "")') #>> '{}')""",
+    output_field=ArrayField(TextField()),
+)
+TOO_MUCH = (
+    f"One upload can hold {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files and {REQUEST_BYTES // MB:,} MB: "
+    "send these in parts, or as a ZIP archive."
+)
+# The page checks these before it sends anything.
+LIMITS = {
+    "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+    "most_bytes": REQUEST_BYTES,
+    "too_much": TOO_MUCH,
+}
 
+
+# The token is checked one step later: checking it reads the body, which must wait for the other checks.
+@csrf_exempt
 @require_POST
 def upload(request: Request, pk: int) -> HttpResponse:
     corpus = get_corpus(request, pk, to_edit=True)
+    if whole_number(request.headers.get("Content-Length")) > REQUEST_BYTES:
+        return _refuse(request, corpus, TOO_MUCH)
+    request.upload_handlers = [SpoolingHandler(request)]
+    try:
+        return _receive(request, corpus)
+    except (TooManyFilesSent, RequestDataTooBig):
+        return _refuse(request, corpus, TOO_MUCH)
+
+
+@csrf_protect
+def _receive(request: Request, corpus: Corpus) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
-        messages.error(request, "Choose at least one file.")
-        return redirect(corpus)
-    found = (entry for file in form.cleaned_data["uploads"] for entry in entries(file.name, file.read()))
-    return redirect(receive(corpus=corpus, entries=found, questioned=form.cleaned_data["questioned"]))
+        return _refuse(request, corpus, first_error(form))
+    said = {name: form.cleaned_data[name] for name in ("language", "questioned")}
+    batch = receive(corpus=corpus, entries=form.entries(), user=request.user, **said)
+    return (
+        redirect(batch) if request.accepts("text/html") else JsonResponse({"url": batch.get_absolute_url()})
+    )
+
+
+def _refuse(request: Request, corpus: Corpus, problem: str) -> HttpResponse:
+    if not request.accepts("text/html"):
+        return JsonResponse({"problem": problem}, status=400)
+    messages.error(request, problem)
+    return redirect(corpus)
+
+
+def paste(request: Request, pk: int) -> HttpResponse:
+    corpus = get_corpus(request, pk, to_edit=True)
+    form = PasteForm(request.POST or None)
+    if form.is_valid():
+        return redirect(receive(corpus=corpus, entries=[form.entry()], user=request.user))
+    context = {"form": form, "corpus": corpus, "project": visible_project(request, corpus)}
+    return render(request, "corpora/paste.html", context)
 
 
 def batch(request: Request, pk: int) -> HttpResponse:
-    batch = get_object_or_404(Batch, pk=pk, corpus__in=Corpus.objects.for_user(request.user))
+    batches = Batch.objects.filter(corpus__in=Corpus.objects.for_user(request.user))
+    batch = get_object_or_404(batches.select_related("job", "corpus").defer("rows"), pk=pk)
     if request.htmx:
         return progress_or_refresh(request, batch.job)
-    counts = batch.uploads.order_by("outcome").values_list("outcome").annotate(Count("id"))
-    context = {
-        "batch": batch,
-        "job": batch.job,
-        "corpus": batch.corpus,
-        "project": batch.corpus.project,
-        "outcomes": {Upload.Outcome(outcome).label: count for outcome, count in counts},
-        "refused": batch.uploads.filter(outcome=Upload.Outcome.REFUSED).defer("data"),
-    }
-    return render(request, "corpora/batch.html", context)
+    context: dict[str, Any] = {"batch": batch, "job": batch.job}
+    if batch.job.is_finished:
+        counts = dict(batch.uploads.order_by("outcome").values_list("outcome").annotate(Count("id")))
+        refused = batch.uploads.filter(outcome=Upload.Outcome.REFUSED).values_list("name", "problem")
+        replaced = batch.uploads.filter(outcome=Upload.Outcome.REPLACED).values("name")
+        context |= bulk.table(request, batch.texts())
+        context |= {
+            "texts": context["texts"].annotate(cut_reasons=CUT_REASONS),
+            "outcomes": {Upload.Outcome(outcome).label: count for outcome, count in counts.items()},
+            "refused": refused[:MOST_LISTED],
+            "replaced": batch.texts().filter(name__in=replaced).only("name")[:MOST_LISTED],
+            "changed": batch.changes[:MOST_LISTED],
+            "unmatched": batch.unmatched[:MOST_LISTED],
+        }
+    return Scope(request, "corpus", batch.corpus).page("upload", "batch", context)

@@ -1,0 +1,1 @@
+"""Concordances and frequency lists, answered from an index that is built in the background."""

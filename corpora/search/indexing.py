@@ -1,0 +1,114 @@
+"""Building a corpus's index, a segment to a unit, and comparing its texts for shared passages."""
+
+import hashlib
+from datetime import timedelta
+
+from django.db import IntegrityError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from corpora.models import Annotation, Comparison, Postings, Segment, Shelving, Text, Vocabulary
+from corpora.models.catalogue import TextQuerySet
+from corpora.nlp.tokens import Tokens
+from corpora.readers.overlap import fingerprint, overlaps
+from corpora.search import postings, vocabulary
+from corpora.search.phrases import COLUMNS, layer_for
+from projects.jobs.queue import add_units, start_jobs
+from projects.jobs.runner import Turn, action
+from projects.models import Job
+
+WORDS_A_SEGMENT = 2_000_000
+LAYERS_A_SEGMENT = 5_000
+MOST_PAIRS = 1_000
+PAUSE_AFTER_FAILURE = timedelta(minutes=1)
+_LOCKS = 1
+
+
+def current_layers(texts: TextQuerySet, layer: str) -> QuerySet[Annotation]:
+    language = F("version__text__language") if layer == Annotation.Layer.TAGGED else ""
+    layers = Annotation.objects.filter(layer=layer, language=language, data__isnull=False)
+    return layers.filter(version__in=texts.running().order_by().values("version"))
+
+
+@transaction.atomic
+def request_index(corpus: int, priority: Job.Priority = Job.Priority.IMPORT) -> Job:
+    """The job that is bringing the index up to date, or the one that has just failed to."""
+    failed = Q(state=Job.State.FAILED, finished__gt=timezone.now() - PAUSE_AFTER_FAILURE)
+    jobs = Job.objects.filter(Q(finished=None) | failed, kind="index_corpus", priority=priority)
+    job = jobs.filter(units__stage=0, units__arguments__corpus=corpus).first()
+    return job or start_jobs("index_corpus", [{"corpus": corpus}], priority=priority)[0]
+
+
+@action
+def index_corpus(turn: Turn, corpus: int) -> None:
+    turn.progress(0, "Indexing the texts")
+    try:
+        with transaction.atomic():
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s::int, %s::int)", [_LOCKS, corpus % 2**31])
+            if not (more := _extend(corpus, Annotation.Layer.WORDS)):
+                _compare(corpus)
+                more = _extend(corpus, Annotation.Layer.TAGGED)
+    except IntegrityError:
+        more = True  # a text was deleted meanwhile
+    if more:
+        add_units(turn.job, "index_corpus", [{"corpus": corpus}], stage=turn.unit.stage + 1)
+
+
+def _extend(corpus: int, layer: str) -> bool:
+    """Build one segment, and say whether layers are left over."""
+    layers = current_layers(Text.objects.filter(corpus=corpus), layer).order_by("version__text__name")
+    if not layers.filter(shelving=None).exists():
+        return False
+    # Small segments are built again with the newcomers, or every edit would add one more to search.
+    Segment.objects.filter(corpus=corpus, layer=layer, length__lt=WORDS_A_SEGMENT // 4).delete()
+    loose = list(layers.filter(shelving=None).values_list("pk", "version__word_count"))
+    chosen, words = [], 0
+    for pk, word_count in loose[:LAYERS_A_SEGMENT]:
+        if words < WORDS_A_SEGMENT:
+            chosen.append(pk)
+            words += word_count
+    _build(corpus, layer, {found.pk: found.tokens() for found in Annotation.objects.filter(pk__in=chosen)})
+    return len(chosen) < len(loose)
+
+
+def _build(corpus: int, layer: str, layers: dict[int, Tokens]) -> None:
+    lengths = [len(tokens) for tokens in layers.values()]
+    segment = Segment.objects.create(corpus_id=corpus, layer=layer, length=sum(lengths))
+    shelvings, start = [], 0
+    for number, (pk, tokens) in enumerate(layers.items()):
+        shelving = Shelving(annotation_id=pk, segment=segment, number=number, start=start, length=len(tokens))
+        shelving.fingerprint = fingerprint(tokens) if layer == Annotation.Layer.WORDS else b""
+        shelvings.append(shelving)
+        start += len(tokens)
+    Shelving.objects.bulk_create(shelvings, batch_size=1000)
+    for column in (column for column in COLUMNS if layer_for(column) == layer):
+        terms = postings.as_terms(tokens[column] for tokens in layers.values())
+        rows = (Postings(segment=segment, column=column, **row._asdict()) for row in postings.rows_of(terms))
+        Postings.objects.bulk_create(rows, batch_size=1000)
+        counts = vocabulary.stored(terms, lengths, column)
+        Vocabulary.objects.create(segment=segment, column=column, **counts._asdict())
+
+
+def shared_passages(corpus: int) -> list[list] | None:
+    """Pairs of versions, each with its share that is in the other. None until the texts are compared."""
+    versions = list(Text.objects.filter(corpus=corpus).running().values_list("version", flat=True))
+    found = Comparison.objects.filter(corpus=corpus, digest=_digest(versions)).first()
+    return found.pairs if found else None if versions else []
+
+
+def _compare(corpus: int) -> None:
+    if shared_passages(corpus) is not None:
+        return
+    layers = current_layers(Text.objects.filter(corpus=corpus), Annotation.Layer.WORDS).exclude(shelving=None)
+    prints = dict(layers.order_by("version").values_list("version", "shelving__fingerprint"))
+    versions = list(prints)
+    found = overlaps([bytes(data) for data in prints.values()])[:MOST_PAIRS]
+    pairs = [[versions[first], versions[second], *shares] for first, second, *shares in found]
+    Comparison.objects.update_or_create(
+        corpus_id=corpus, defaults={"digest": _digest(versions), "pairs": pairs}
+    )
+
+
+def _digest(versions: list[int]) -> str:
+    return hashlib.sha256(repr(sorted(versions)).encode()).hexdigest()

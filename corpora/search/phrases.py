@@ -1,0 +1,94 @@
+"""What a user searches for, and where it stands in one layer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpora.nlp.tokens import Tokens
+from corpora.nlp.words import tokenise
+from corpora.readers.characters import normalise_characters
+from corpora.readers.typography import unify_token
+from projects.errors import Refusal
+
+COLUMNS = {"form": "Word form", "lemma": "Lemma", "pos": "Word class", "tag": "Tag"}
+ANY = "*"
+MOST_TERMS = 40
+
+Mask = NDArray[np.bool_]
+
+
+def layer_for(column: str) -> str:
+    return "words" if column == "form" else "tagged"
+
+
+def term_of(string: str) -> str:
+    return string.lower().replace("\n", " ")
+
+
+@dataclass(frozen=True)
+class Slot:
+    """What one token of a phrase may be: one of `terms`, or anything that begins with one of `stems`."""
+
+    terms: frozenset[str]
+    stems: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, typed: str) -> Self:
+        choices = [choice for choice in typed.split("|") if choice] or [typed]
+        if any(ANY in choice[:-1] for choice in choices):
+            raise Refusal("A * can stand alone for any word, or at the end of one, as in walk*.")
+        stems = tuple(choice[:-1] for choice in choices if choice.endswith(ANY))
+        return cls(frozenset(choice for choice in choices if not choice.endswith(ANY)), stems)
+
+    @property
+    def is_free(self) -> bool:
+        return "" in self.stems
+
+    def accepts(self, term: str) -> bool:
+        return term in self.terms or term.startswith(self.stems)
+
+
+@dataclass(frozen=True)
+class Phrase:
+    column: str
+    slots: tuple[Slot, ...]
+
+    @classmethod
+    def parse(cls, typed: str, column: str = "form") -> Self:
+        """Letter case is ignored, and forms are split and spelt as the texts' own are."""
+        slots = []
+        for chunk in term_of(normalise_characters(typed)).split():
+            chunk = unify_token(chunk) if column in ("form", "lemma") else chunk
+            if column == "form" and ANY not in chunk and "|" not in chunk:
+                slots += [Slot(frozenset([form])) for form in tokenise(chunk)["form"].values()]
+            else:
+                slots.append(Slot.parse(chunk))
+        if all(slot.is_free for slot in slots):
+            raise Refusal("Type at least one word to look for.")
+        if sum(len(slot.terms) + len(slot.stems) for slot in slots) > MOST_TERMS:
+            raise Refusal(f"A search can have {MOST_TERMS} words at most: shorten it.")
+        return cls(column, tuple(slots))
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def find(self, tokens: Tokens) -> NDArray[np.intp]:
+        """The first token of each occurrence."""
+        column = tokens[self.column]
+        terms = list(map(term_of, column.strings))
+        masks = (
+            None if slot.is_free else np.array(list(map(slot.accepts, terms)), bool)[column.ids]
+            for slot in self.slots
+        )
+        return self.starts(masks, len(tokens))
+
+    def starts(self, masks: Iterable[Mask | None], length: int) -> NDArray[np.intp]:
+        """Given for each slot the tokens that fit it, or None where any does."""
+        fits = np.ones(max(length - len(self) + 1, 0), bool)
+        for offset, mask in enumerate(masks):
+            if mask is not None:
+                fits &= mask[offset : offset + len(fits)]
+        return np.flatnonzero(fits)

@@ -1,0 +1,106 @@
+"""The concordance, frequency lists and exports, for a corpus or a selection."""
+
+import io
+import tempfile
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.text import slugify
+
+from corpora import exports
+from corpora.passages import whole_number
+from corpora.search.concordance import Concordance
+from corpora.search.concordance import concordance as find
+from corpora.search.frequencies import frequencies as count
+from corpora.search.phrases import COLUMNS, Phrase
+from corpora.search.shelves import StillIndexing
+from corpora.views.scope import Scope
+from projects.access import Request, require
+from projects.errors import Refusal
+from projects.spreadsheets import csv_bytes
+
+LINES_A_PAGE = 40
+TERMS_A_PAGE = 100
+AUTHORS_SHOWN = 100
+MOST_LINES_DOWNLOADED = 20_000
+
+
+def _column(request: Request) -> str:
+    return request.GET["by"] if request.GET.get("by") in COLUMNS else "form"
+
+
+def _page(scope: Scope, tab: str, context: dict[str, Any]) -> HttpResponse:
+    return scope.page(tab, tab, {"columns": COLUMNS, "column": _column(scope.request), **context})
+
+
+def _download(scope: Scope, file: Any, suffix: str) -> FileResponse:
+    name = slugify(scope.record.name, allow_unicode=True)[:60] or "corpus"
+    return FileResponse(file, as_attachment=True, filename=f"{name}-{suffix}")
+
+
+def concordance(request: Request, pk: int, kind: str) -> HttpResponseBase:
+    scope = Scope.of(request, kind, pk)
+    typed = request.GET.get("q", "").replace("\0", "").strip()
+    context: dict[str, Any] = {"typed": typed}
+    try:
+        if typed:
+            found = find(scope.texts, Phrase.parse(typed, _column(request)), closed=scope.closed)
+            if "download" in request.GET:
+                require(not found.closed)
+                return _download(scope, io.BytesIO(_lines_as_csv(found)), "concordance.csv")
+            page = Paginator(found, LINES_A_PAGE).get_page(request.GET.get("page"))
+            context |= {
+                "found": found,
+                "page": page,
+                "snippets": found.snippets() if found.closed else [],
+                "authors": found.by_author()[:AUTHORS_SHOWN],
+                "left_out": scope.texts.count() - len(found.searched),
+                "most_downloaded": MOST_LINES_DOWNLOADED,
+            }
+    except Refusal as refusal:
+        context["problem"] = str(refusal)
+    except StillIndexing as indexing:
+        context["job"] = indexing.job
+    return _page(scope, "concordance", context)
+
+
+def _lines_as_csv(found: Concordance) -> bytes:
+    rows = (
+        [entry.name, entry.author, line.span.start, line.before, line.found, line.after]
+        for entry, line in found[slice(0, MOST_LINES_DOWNLOADED)]
+    )
+    return csv_bytes([["Text", "Author", "Character", "Before", "Found", "After"], *rows])
+
+
+def frequencies(request: Request, pk: int, kind: str) -> HttpResponse:
+    scope = Scope.of(request, kind, pk)
+    first = max(whole_number(request.GET.get("page")) - 1, 0) * TERMS_A_PAGE
+    try:
+        found = count(scope.texts, _column(request), slice(first, first + TERMS_A_PAGE))
+    except StillIndexing as indexing:
+        return _page(scope, "frequencies", {"job": indexing.job})
+    context = {
+        "found": found,
+        "page": Paginator(range(found.term_count), TERMS_A_PAGE).get_page(first // TERMS_A_PAGE + 1),
+        "left_out": scope.texts.count() - found.text_count,
+    }
+    return _page(scope, "frequencies", context)
+
+
+def export(request: Request, pk: int, kind: str) -> HttpResponseBase:
+    scope = Scope.of(request, kind, pk)
+    is_closed = scope.texts.filter(corpus__in=scope.closed).exists()
+    context = {"formats": exports.FORMATS, "count": scope.texts.count(), "is_closed": is_closed}
+    if chosen := exports.FORMATS.get(request.GET.get("format", "")):
+        require(not is_closed)
+        file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+        try:
+            chosen.write(scope.texts.exclude(corpus__in=scope.closed), _column(request), file)
+        except Refusal as refusal:
+            file.close()
+            return _page(scope, "export", context | {"problem": str(refusal)})
+        file.seek(0)
+        return _download(scope, file, chosen.suffix)
+    return _page(scope, "export", context)
