@@ -109,7 +109,7 @@ def _bar_and_floor(trials: Trials, weights: Floats, growth: float) -> tuple[floa
     if candidates == 2:
         # Neither can be left out. An outsider falls between the two, scattered at least as their own texts are.
         own = trials.scores[np.arange(len(distances)), trials.authors] / distances
-        scatter = np.sqrt(weights @ (own - weights @ own) ** 2)
+        scatter = float(np.sqrt(weights @ (own - weights @ own) ** 2))
         return max(typical, SCATTERS_FROM_MIDDLE * scatter), 0.0
     outsiders = trials.as_outsider.max(axis=1) / distances
     bar = max(

@@ -146,7 +146,9 @@ def _bias(inverse: NDArray, duals: NDArray, targets: NDArray, layout: Layout) ->
     Margins are measured from the mean row, which lies nearest the author with most text. Held-out rows
     show where other authors really score; they are believed as far as the author has independent works.
     """
-    count = targets.shape[1]
+    count, works = targets.shape[1], layout.works_by_author.min()
+    if works <= 2:
+        return np.zeros(count)
     held_out = targets - targets.mean(axis=0)
     for members in targets.T:
         own = np.flatnonzero(members)
@@ -155,5 +157,4 @@ def _bias(inverse: NDArray, duals: NDArray, targets: NDArray, layout: Layout) ->
     means = targets.T @ held_out / targets.sum(axis=0)[:, None]
     own = np.diag(means)
     others = (means.sum(axis=0) - own) / (count - 1)
-    works = layout.works_by_author.min()
-    return max(works - 2, 0) / (works + 1) * (others + (own - others) / count)
+    return (works - 2) / (works + 1) * (others + (own - others) / count)

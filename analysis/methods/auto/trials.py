@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -50,11 +50,11 @@ class Trials:
 
     @classmethod
     def stack(cls, parts: list["Trials"]) -> Self:
-        arrays = zip(
-            *((p.sizes, p.works, p.authors, p.scores, p.as_outsider, p.departures) for p in parts),
-            strict=True,
-        )
-        return cls([sample for part in parts for sample in part.samples], *map(np.concatenate, arrays))
+        names = ("sizes", "works", "authors", "scores", "as_outsider", "departures")
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts]) for name in names
+        }
+        return cls([sample for part in parts for sample in part.samples], **arrays)
 
     @property
     def words(self) -> Floats:
