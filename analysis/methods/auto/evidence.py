@@ -9,7 +9,7 @@ from analysis.methods.auto.blocks import BLOCK_WORDS, Blocks, columns_of, cut
 from analysis.methods.auto.calibration import Standard
 from analysis.methods.auto.known import Known
 from analysis.methods.auto.model import Model, levelled
-from analysis.methods.auto.views import NAME, NUMBER, VIEWS, Stream, word_pairs, words
+from analysis.methods.auto.views import APOSTROPHE, NAME, NUMBER, VIEWS, Stream, word_pairs, words
 from analysis.report import Block, Cell, Link, Paragraph, Section, Shading, Stretch, Table
 from analysis.samples import Sample, Samples
 
@@ -19,6 +19,7 @@ MOST_STRETCHES = 200
 TERMS_FOR, TERMS_AGAINST = 12, 6
 READABLE_VIEWS = [VIEWS.index(words), VIEWS.index(word_pairs)]
 MASKS = {NAME: "[name]", NUMBER: "[number]"}
+SEARCH_SIGNS = {"*", "|"}
 
 
 @dataclass(frozen=True)
@@ -140,11 +141,17 @@ class Evidence:
 
 
 def _spelt(piece: Sample, stream: Stream, first: int, last: int) -> Link:
-    """A link to every occurrence, or to this one if the term stands for many spellings."""
+    """A link to every occurrence, or to this one if no search would find the term."""
     document, start, end = piece.document, int(stream.starts[first]), int(stream.ends[last])
     forms = stream.words.values(first, last + 1)
-    if MASKS.keys().isdisjoint(forms):
-        phrase = " ".join(document.text[start:end].lower().split())
-        return Link(text=phrase, document=document.id, search=phrase)
-    text = " ".join(MASKS.get(form, form) for form in forms)
-    return Link(text=text, document=document.id, start=start, end=end)
+    if not SEARCH_SIGNS.union(MASKS).isdisjoint(forms):
+        text = " ".join(MASKS.get(form, form) for form in forms).replace(APOSTROPHE, "'")
+        return Link(text=text, document=document.id, start=start, end=end)
+    # A search finds whole words, and a term may be part of one: the "l" of "l'homme".
+    tokens = document.words
+    around = np.searchsorted(tokens.starts, [start, end - 1], "right") - 1
+    term = " ".join(document.text[start:end].lower().split())
+    phrase = " ".join(document.text[tokens.starts[around[0]] : tokens.ends[around[1]]].lower().split())
+    return Link(
+        text=term if term == phrase else f"{term} (as in {phrase})", document=document.id, search=phrase
+    )
