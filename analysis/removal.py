@@ -8,8 +8,9 @@ from django.db.models import Count, Q
 from django.dispatch import receiver
 from django.utils import timezone
 
-from analysis.models import Comment, Run, RunText
+from analysis.models import Comment, FeatureVector, Run, RunText
 from analysis.redacting import without_quotations
+from analysis.storage import TOGETHER
 from analysis.wording import counted
 from corpora import removal
 from corpora.models import Text
@@ -44,6 +45,8 @@ def dependants(texts: Iterable[Text], versions: Sequence[int], **_: Any) -> list
 @receiver(removal.purging)
 def purge_runs(versions: Sequence[int], **_: Any) -> None:
     RunText.objects.filter(version__in=versions).update(purged=True)
+    # These join several texts' counts, but hang on only the first of them.
+    FeatureVector.objects.filter(key=TOGETHER).only("pk").delete()
     for pk in sorted(set(_readers(versions))):
         # Ended before the result is read, so that no worker can store one afterwards.
         end(Job.objects.get(run=pk), Job.State.FAILED, "A text that this run needed has been purged.")

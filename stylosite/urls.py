@@ -35,7 +35,7 @@ urlpatterns = [
     path("", include("stylosite.api.urls")),
     path("accounts/", include("allauth.urls")),
     # The admin's "view on site" would tell any curator which projects exist.
-    path("admin/r/<path:anything>", nothing_here, name="no-shortcuts"),
+    path("admin/r/<path:anything>", nothing_here, name="admin-shortcut"),
     path("admin/", admin.site.urls),
     path("health", health, name="health"),
 ]

@@ -96,8 +96,7 @@ class CorpusAdmin(Curated):
         corpus = self.found(request, object_id)
         form = UploadForm(answers(request), request.FILES or None)
         if form.is_valid():
-            files = form.cleaned_data.pop("uploads")
-            found = (entry for file in files for entry in file.entries())
+            found = (entry for file in form.cleaned_data.pop("uploads") for entry in file.entries())
             try:
                 batch = receive(corpus=corpus, entries=found, user=request.user, **form.cleaned_data)
                 return redirect(list_url("upload", batch=batch.pk))

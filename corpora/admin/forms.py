@@ -10,9 +10,8 @@ from unfold.widgets import (
 )
 
 from corpora import labelling, sharing
-from corpora.forms import FilesField
+from corpora.forms import FilesField, LanguageField
 from corpora.models import Author, Corpus, Text, Work
-from corpora.readers.language import language_code
 from corpora.readers.metadata import is_questioned
 from projects.conflicts import NoOverwriting
 from projects.errors import Refusal
@@ -27,14 +26,6 @@ def _as_error() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise forms.ValidationError(str(refusal)) from refusal
-
-
-class LanguageField(forms.CharField):
-    def clean(self, value: Any) -> str:
-        stated = super().clean(value)
-        if stated and not language_code(stated):
-            raise forms.ValidationError("Give a language's name or its code, such as German or de.")
-        return stated and language_code(stated)
 
 
 class CorpusForm(NoOverwriting, forms.ModelForm[Corpus]):

@@ -80,12 +80,10 @@ class TextAdmin(Curated):
 
     def save_model(self, request: Request, obj: Text, form: TextForm, change: bool) -> None:
         chosen = form.cleaned_data
-        obj.fields = chosen["metadata"]
-        obj.save(update_fields=["fields"])
-        labelling.set_author(corpus=obj.corpus, texts=[obj], author=chosen["author"])
-        labelling.set_work(corpus=obj.corpus, texts=[obj], title=chosen["title"])
-        if "language" in form.changed_data:
-            labelling.set_language(corpus=obj.corpus, texts=[obj], language=chosen["language"])
+        labels = {"author": chosen["author"], "work": chosen["title"], "language": chosen["language"]}
+        # The form has written on `obj`, and the change must start from what is stored.
+        obj.refresh_from_db()
+        labelling.set_labels(text=obj, fields=chosen["metadata"], **labels)
         record(project=obj.corpus.project, user=request.user, did="relabelled", what=obj)
 
     @admin.action(description="Give to an author, or mark as questioned")
