@@ -8,7 +8,7 @@ from analysis.experiments.base import Study
 from analysis.experiments.feature_grid import FeatureGrid, heading
 from benchmarks.novels import NOVELS, add_corpora_argument, load
 
-BLOCKS = (1000, 500, 200)
+BLOCKS = (1000, 500)
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
         study = Study(load(name, corpora))
         for top in (150, 500):
             grid = FeatureGrid(
-                rows=("label-bigrams", "tag-bigrams"), blocks=BLOCKS, top_bigrams=top, folds=100
+                rows=("label-bigrams", "tag-bigrams"), blocks=BLOCKS, top_bigrams=top, folds=3, shuffles=2
             )
             labels, tags = grid.measure(study).scores.values()
             rows.append([name, top, *(f"{labels[n].accuracy:.1%} / {tags[n].accuracy:.1%}" for n in BLOCKS)])
