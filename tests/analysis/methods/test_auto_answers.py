@@ -169,4 +169,4 @@ def test_part_of_a_word_links_to_a_word_that_a_search_finds():
         store.add(prose(0, n).replace(".", endings[a]), name=str(n), author=a) for n, a in enumerate("ABAB")
     ]
     _, section = fitted(texts).explain(questioned(prose(0, 50).replace(".", endings["A"])))
-    assert ("'t (as in don't)", "don't") in [(link.text, link.search) for link, *_ in section.blocks[0].rows]
+    assert ("t (as in don't)", "don't") in [(link.text, link.search) for link, *_ in section.blocks[0].rows]
