@@ -5,7 +5,7 @@ from collections.abc import Collection
 from statistics import median
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Sum
+from django.db.models import Count, F, Min, Sum
 
 from corpora.criteria import Criteria
 from corpora.models import Corpus, Text
@@ -81,8 +81,12 @@ def tagging_failures(texts: TextQuerySet) -> list[Text]:
     return list(with_tag_state(texts).filter(tag_state="failed")[:MOST_SHOWN])
 
 
-def spellings(corpus: Corpus) -> list[list[str]]:
-    return similar_names(corpus.authors.values_list("name", flat=True))[:MOST_SHOWN]
+def spellings(corpus: Corpus) -> list[list[tuple[str, str]]]:
+    """Groups of names that may be one author's, each name with one of its works to judge by."""
+    works = dict(
+        corpus.works.exclude(author=None).order_by().values_list("author__name").annotate(Min("title"))
+    )
+    return [[(name, works[name]) for name in group] for group in similar_names(works)[:MOST_SHOWN]]
 
 
 def duplicates(corpus: Corpus) -> tuple[int, list[Duplicate]] | None:

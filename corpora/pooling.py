@@ -14,7 +14,7 @@ from django.db.models import Count
 from corpora import labelling
 from corpora.importing import new_version
 from corpora.models import Annotation, Corpus, Text, Version
-from corpora.models.content import IMPORTED
+from corpora.models.content import IMPORTED, PART
 from corpora.nlp.tokens import Tokens
 from corpora.tagging import tag_in_background
 from projects.errors import Refusal
@@ -90,7 +90,8 @@ def _sample(corpus: Corpus, parts: Parts, names: set[str]) -> Text:
     found = dict(Version.objects.filter(text__in=parts).values_list("pk", "content"))
     contents = [found[part.version_id] for part in parts]
     version, layers = new_version(BETWEEN_PARTS.join(contents), first.language, _own_tokens(parts, contents))
-    version.corpus = corpus
+    # Purging a part finds by this the samples that runs still hold.
+    version.corpus, version.header = corpus, {PART + part.name: "" for part in parts}
     version.save()
     Annotation.objects.bulk_create(layers)
     fields = {

@@ -172,5 +172,10 @@ class Text(models.Model):
         return reverse("text", args=[self.pk])
 
     @property
+    def field_list(self) -> list[tuple[str, str]]:
+        """For templates, which would take a field named "items" for the method."""
+        return sorted(self.fields.items())
+
+    @property
     def author_name(self) -> str | None:
         return self.work.author.name if self.work.author else None

@@ -7,6 +7,8 @@ from projects.models import Job
 
 # The tool of a layer that came with the file.
 IMPORTED = "imported"
+# In a pooled sample's header, this stands before the name of each part.
+PART = "part:"
 
 
 class Version(models.Model):

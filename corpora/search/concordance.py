@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -44,12 +45,14 @@ class Concordance:
     closed: list[Hits]
 
     def __len__(self) -> int:
-        return sum(len(hits.places) for hits in self.readable)
+        return self._line_count
 
     def __getitem__(self, part: slice) -> list[tuple[Entry, lines.Line]]:
         chosen, start, stop = [], part.start, part.stop
         for entry, places, offset in self.readable:
-            if len(own := places[max(start, 0) : max(stop, 0)]):
+            if stop <= 0:
+                break
+            if len(own := places[max(start, 0) : stop]):
                 chosen.append(Hits(entry, own, offset))
             start, stop = start - len(places), stop - len(places)
         groups = (chosen[first : first + TEXTS_A_QUERY] for first in range(0, len(chosen), TEXTS_A_QUERY))
@@ -62,6 +65,10 @@ class Concordance:
     @property
     def text_count(self) -> int:
         return len(self.readable) + len(self.closed)
+
+    @cached_property
+    def _line_count(self) -> int:
+        return sum(len(hits.places) for hits in self.readable)
 
     def snippets(self) -> list[tuple[Entry, lines.Line]]:
         found = self._lines(self.closed[:TEXTS_TRIED_FOR_SNIPPETS], closed=True)

@@ -4,10 +4,11 @@ import hashlib
 from datetime import timedelta
 
 from django.db import IntegrityError, connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Model, Q, QuerySet
 from django.utils import timezone
 
-from corpora.models import Annotation, Comparison, Postings, Segment, Shelving, Text, Vocabulary
+from corpora import labelling
+from corpora.models import Annotation, Comparison, Corpus, Postings, Segment, Shelving, Text, Vocabulary
 from corpora.models.catalogue import TextQuerySet
 from corpora.nlp.tokens import Tokens
 from corpora.readers.overlap import fingerprint, overlaps
@@ -49,8 +50,8 @@ def index_corpus(turn: Turn, corpus: int) -> None:
             if not (more := _extend(corpus, Annotation.Layer.WORDS)):
                 _compare(corpus)
                 more = _extend(corpus, Annotation.Layer.TAGGED)
-    except IntegrityError:
-        more = True  # a text was deleted meanwhile
+    except (IntegrityError, Corpus.DoesNotExist):
+        more = Corpus.objects.filter(pk=corpus).exists()  # something was deleted meanwhile
     if more:
         add_units(turn.job, "index_corpus", [{"corpus": corpus}], stage=turn.unit.stage + 1)
 
@@ -61,33 +62,43 @@ def _extend(corpus: int, layer: str) -> bool:
     if not layers.filter(shelving=None).exists():
         return False
     # Small segments are built again with the newcomers, or every edit would add one more to search.
-    Segment.objects.filter(corpus=corpus, layer=layer, length__lt=WORDS_A_SEGMENT // 4).delete()
-    loose = list(layers.filter(shelving=None).values_list("pk", "version__word_count"))
+    segments = Segment.objects.filter(corpus=corpus, layer=layer).annotate(layers=Count("shelvings"))
+    small = segments.filter(length__lt=WORDS_A_SEGMENT // 4, layers__lt=LAYERS_A_SEGMENT // 4).values("pk")
+    due = layers.filter(Q(shelving=None) | Q(shelving__segment__in=small))
+    sizes = list(due.values_list("pk", "version__word_count"))
     chosen, words = [], 0
-    for pk, word_count in loose[:LAYERS_A_SEGMENT]:
+    for pk, word_count in sizes[:LAYERS_A_SEGMENT]:
         if words < WORDS_A_SEGMENT:
             chosen.append(pk)
             words += word_count
-    _build(corpus, layer, {found.pk: found.tokens() for found in Annotation.objects.filter(pk__in=chosen)})
-    return len(chosen) < len(loose)
+    tokens = {found.pk: found.tokens() for found in Annotation.objects.filter(pk__in=chosen)}
+    if tokens:
+        segment = Segment(corpus_id=corpus, layer=layer, length=sum(map(len, tokens.values())))
+        records = _records(segment, tokens)
+        # Only now, so that edits wait for the writing alone. A deletion must see all of the index or none.
+        labelling.lock(segment.corpus)
+        Segment.objects.filter(pk__in=list(small.values_list("pk", flat=True))).delete()
+        segment.save()
+        for model, rows in records.items():
+            model._default_manager.bulk_create(rows, batch_size=1000)
+    return len(chosen) < len(sizes)
 
 
-def _build(corpus: int, layer: str, layers: dict[int, Tokens]) -> None:
-    lengths = [len(tokens) for tokens in layers.values()]
-    segment = Segment.objects.create(corpus_id=corpus, layer=layer, length=sum(lengths))
-    shelvings, start = [], 0
+def _records(segment: Segment, layers: dict[int, Tokens]) -> dict[type[Model], list[Model]]:
+    records: dict[type[Model], list[Model]] = {Shelving: [], Postings: [], Vocabulary: []}
+    start = 0
     for number, (pk, tokens) in enumerate(layers.items()):
         shelving = Shelving(annotation_id=pk, segment=segment, number=number, start=start, length=len(tokens))
-        shelving.fingerprint = fingerprint(tokens) if layer == Annotation.Layer.WORDS else b""
-        shelvings.append(shelving)
+        shelving.fingerprint = fingerprint(tokens) if segment.layer == Annotation.Layer.WORDS else b""
+        records[Shelving].append(shelving)
         start += len(tokens)
-    Shelving.objects.bulk_create(shelvings, batch_size=1000)
-    for column in (column for column in COLUMNS if layer_for(column) == layer):
+    for column in (column for column in COLUMNS if layer_for(column) == segment.layer):
         terms = postings.as_terms(tokens[column] for tokens in layers.values())
-        rows = (Postings(segment=segment, column=column, **row._asdict()) for row in postings.rows_of(terms))
-        Postings.objects.bulk_create(rows, batch_size=1000)
-        counts = vocabulary.stored(terms, lengths, column)
-        Vocabulary.objects.create(segment=segment, column=column, **counts._asdict())
+        counts = vocabulary.stored(terms, list(map(len, layers.values())), column)
+        records[Vocabulary].append(Vocabulary(segment=segment, column=column, **counts._asdict()))
+        for row in postings.rows_of(terms):
+            records[Postings].append(Postings(segment=segment, column=column, **row._asdict()))
+    return records
 
 
 def shared_passages(corpus: int) -> list[list] | None:

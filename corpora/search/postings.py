@@ -34,7 +34,8 @@ def as_terms(columns: Iterable[Column]) -> Column:
 def rows_of(terms: Column) -> Iterator[Row]:
     counts = np.bincount(terms.ids, minlength=len(terms.strings))
     bounds = [0, *np.cumsum(counts).tolist()]
-    positions = np.argsort(terms.ids, kind="stable").astype(_NUMBER)
+    # NumPy sorts numbers of 16 bits or fewer by radix, many times faster.
+    positions = np.argsort(terms.ids.astype(np.min_scalar_type(len(counts))), kind="stable").astype(_NUMBER)
 
     def places(number: int) -> bytes:
         own = positions[bounds[number] : bounds[number + 1]]

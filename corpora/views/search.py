@@ -91,8 +91,14 @@ def frequencies(request: Request, pk: int, kind: str) -> HttpResponse:
 
 def export(request: Request, pk: int, kind: str) -> HttpResponseBase:
     scope = Scope.of(request, kind, pk)
+    running = scope.texts.running().count()
     is_closed = scope.texts.filter(corpus__in=scope.closed).exists()
-    context = {"formats": exports.FORMATS, "count": scope.texts.count(), "is_closed": is_closed}
+    context = {
+        "formats": exports.FORMATS,
+        "count": running,
+        "left_out": scope.texts.count() - running,
+        "is_closed": is_closed,
+    }
     if chosen := exports.FORMATS.get(request.GET.get("format", "")):
         require(not is_closed)
         file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)

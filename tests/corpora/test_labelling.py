@@ -67,7 +67,9 @@ def test_spellings_are_offered_and_merged(project, owner, client):
     )
     client.force_login(owner)
     [group] = client.get(reverse("corpus-checks", args=[corpus.pk])).context["spellings"]
-    client.post(reverse("merge-authors", args=[corpus.pk]), {"authors": group, "name": "Jane Austen"})
+    client.post(
+        reverse("merge-authors", args=[corpus.pk]), {"authors": list(dict(group)), "name": "Jane Austen"}
+    )
     assert {text.author_name for text in corpus.texts.all()} == {"Jane Austen"}
 
 

@@ -91,6 +91,15 @@ def test_the_index_forgets_what_is_cut_or_deleted(project, owner):
     assert concordance(corpus.texts.all(), Phrase.parse("stays")).total == 1
 
 
+def test_many_tiny_texts_fill_segments_and_newcomers_join_the_last(project, monkeypatch):
+    monkeypatch.setattr(indexing, "LAYERS_A_SEGMENT", 8)
+    corpus = corpus_of(project, {f"A_Note {n}.txt": "A note." for n in range(17)})
+    index(corpus)
+    add_files(corpus, {"A_Late.txt": "A note."})
+    index(corpus)
+    assert sorted(segment.shelvings.count() for segment in Segment.objects.all()) == [2, 8, 8]
+
+
 def test_a_large_corpus_answers_once_it_is_indexed(corpus, viewer, client, monkeypatch):
     monkeypatch.setattr(shelves, "MOST_LOOSE_TEXTS", 1)
     client.force_login(viewer)

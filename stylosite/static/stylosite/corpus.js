@@ -1,4 +1,4 @@
-// The table of texts and the reader. Both work without this, only less handily.
+// The table of texts, the reader and pasting. They work without this, only less handily.
 (() => {
   const VALUES = {
     author: "Author's name",
@@ -64,6 +64,16 @@
     form.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
+  // The server would refuse it with a bare error page, and the text might be lost.
+  function limitPasting(form) {
+    const { text } = form.elements;
+    text.addEventListener("input", () => {
+      const size = new Blob([text.value.replaceAll("\n", "\r\n")]).size;
+      text.setCustomValidity(size > 2_500_000 ? "This is too long to paste: save it as a file and upload that." : "");
+    });
+  }
+
+  document.querySelectorAll("[data-paste]").forEach(limitPasting);
   const table = document.querySelector("[data-bulk][action]");
   const reader = document.getElementById("reader");
   const cutting = document.querySelector("[data-cut]");
