@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -126,8 +126,7 @@ class Verify(Experiment):
             ]
             findings[text] = sorted(own, key=lambda finding: finding.rank, reverse=True)
 
-        every = list(chain.from_iterable(findings.values()))
-        sections = [findings_section(every, self.verifiers), *pitfalls.sections()]
+        sections = [findings_section(findings, self.verifiers), *pitfalls.sections()]
         if assessments:
             sections.append(assessment_section(assessments))
         if "lambdag" in self.verifiers:
@@ -138,7 +137,7 @@ class Verify(Experiment):
             answer=[*in_words(findings), *_left_out(study, usable)],
             sections=sections,
             data={
-                "results": [finding.data() for finding in every],
+                "results": [finding.data() for own in findings.values() for finding in own],
                 "calibration": [assessment_data(*each) for each in assessments.items()],
                 "cautions": pitfalls.cautions,
             },

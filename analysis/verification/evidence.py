@@ -15,7 +15,7 @@ from analysis.verification.trials import training_samples, works_by_author
 
 MOST_SHADED_CHARACTERS = 200_000
 PATTERN = 3  # tokens
-PATTERNS_SHOWN = 8
+PATTERNS_SHOWN = 7
 
 
 def evidence(

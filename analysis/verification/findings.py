@@ -15,6 +15,7 @@ from analysis.verification.calibration import Assessment, strength
 from analysis.wording import counted, listed
 
 MOST_TOLD_SINGLY = 3
+MOST_ROWS = 100
 NEGLIGIBLE = 0.3  # a ratio within a factor of two of 1
 TITLES = {"lambdag": "LambdaG", "imposters": "Imposters"}
 
@@ -81,8 +82,12 @@ def _outcome(own: Sequence[Finding]) -> str:
 def _sentence(own: Sequence[Finding]) -> str:
     best = own[0]
     opening = f"The style of “{best.text.title}” gives {_outcome(own)}"
-    if sum(finding.supports for finding in own) > 1:
-        return f"{opening}, each taken against writers at large. To choose between them, run an attribution."
+    supported = [f"{finding.candidate} (ratio {_ratio(finding)})" for finding in own if finding.supports]
+    if len(supported) > 1:
+        return (
+            f"The style of “{best.text.title}” gives support for {listed(supported)}. Each is weighed against "
+            "writers at large: to choose between them, run an attribution."
+        )
     if best.log_ratio is None or abs(best.log_ratio) < NEGLIGIBLE or (len(own) > 1 and not best.supports):
         return f"{opening}." if len(own) > 1 else f"{opening} on whether {best.candidate} wrote it."
     writers = [best.candidate, "another writer like those in this corpus"]
@@ -94,7 +99,8 @@ def _sentence(own: Sequence[Finding]) -> str:
     )
 
 
-def findings_section(findings: Sequence[Finding], verifiers: Sequence[str]) -> Section:
+def findings_section(findings: Mapping[Document, Sequence[Finding]], verifiers: Sequence[str]) -> Section:
+    shown = max(MOST_ROWS // len(findings), 3)
     rows: list[list[Cell]] = [
         [
             Link.to(Sample.whole(finding.text)),
@@ -103,14 +109,15 @@ def findings_section(findings: Sequence[Finding], verifiers: Sequence[str]) -> S
             finding.support,
             *map(finding.scores.get, verifiers),
         ]
-        for finding in findings
+        for own in findings.values()
+        for finding in own[:shown]
     ]
     notes = {
         "lambdag": "LambdaG's score is λG for a hundred tokens.",
         "imposters": "The Imposters score is the share of rounds that the candidate won.",
     }
     table = Table(
-        title="Each text against each candidate",
+        title="Each text against its best candidates",
         columns=["Text", "Candidate", "Likelihood ratio", "In words", *map(TITLES.__getitem__, verifiers)],
         rows=rows,
         formats=dict.fromkeys(TITLES.values(), ".2f"),
@@ -129,7 +136,7 @@ def _ratio(finding: Finding) -> str | None:
         return None
     times = 10 ** abs(finding.log_ratio)
     figure = f"{'1/' if finding.log_ratio < 0 else ''}{times:.{1 if times < 9.95 else 0}f}"
-    return f"{figure} (the bound)" if finding.bounded else figure
+    return f"{figure}, the bound" if finding.bounded else figure
 
 
 def assessment_data(length: int, assessment: Assessment) -> dict[str, Any]:
@@ -162,7 +169,7 @@ def assessment_section(assessments: Mapping[int, Assessment]) -> Section:
 
 
 def _tippett(length: int, assessment: Assessment) -> Chart:
-    kinds = {"The candidate's own passages": assessment.same, "Other authors' passages": ~assessment.same}
+    kinds = {"By the candidate": assessment.same, "By others": ~assessment.same}
     ratios = assessment.log_ratios
     values = [
         {"kind": kind, "ratio": 10**level, "share": float(np.mean(ratios[chosen] >= level))}
@@ -187,7 +194,7 @@ def _tippett(length: int, assessment: Assessment) -> Chart:
                 "axis": {"format": "%"},
                 "title": "Share that reached it",
             },
-            "color": {"field": "kind", "scale": {"range": [colour(0), colour(1)]}, "title": None},
+            "color": {"field": "kind", "scale": {"range": [colour(1), colour(0)]}, "title": None},
             "strokeDash": {"field": "kind", "title": None},
         },
     }

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from analysis.documents import MemoryStore
@@ -136,3 +137,26 @@ def test_hamiltons_papers_are_not_taken_for_madisons():
     found = ratios(verify(texts, candidate="Madison"))
     assert len(found) == 17
     assert sum(ratio >= 2 for ratio in found) <= 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_shape_of_corpus_gets_a_finite_answer(seed):
+    random, store = np.random.default_rng(seed), MemoryStore()
+
+    def text(style, number):
+        words = random.choice([60, 120, 900])
+        odd = ["same " * words, "字 好" * words, prose(style, number, words).replace(".", "")]
+        return random.choice(odd) if random.random() < 0.2 else prose(style, number, words)
+
+    texts = [
+        store.add(
+            text(style, number), name=f"{style}_{number}", author=str(style), work=str(random.integers(5))
+        )
+        for style in range(random.integers(2, 7))
+        for number in range(random.choice([1, 2, 3, 7]))
+    ]
+    texts += [store.add(text(0, 90 + number), name=f"q{number}") for number in range(random.integers(1, 6))]
+    report = verify(texts, candidate=random.choice(["", "0"]))
+    assert report.answer
+    assert np.isfinite([list(result["scores"].values()) for result in report.data["results"]]).all()
+    assert all(ratio is None or 1 / 31 <= ratio <= 31 for ratio in ratios(report))
