@@ -1,7 +1,8 @@
 """The job form, derived from the specs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any, Literal, get_args, get_origin
 
 from django import forms
@@ -11,6 +12,11 @@ from pydantic.fields import FieldInfo
 from analysis import specs
 from analysis.documents import MemoryStore
 from analysis.experiments.base import Experiment, MethodExperiment
+from analysis.features.catalogue import SetOptions
+from analysis.features.sampling import SamplingOptions
+from analysis.features.selection import SelectionOptions
+from analysis.features.terms import TermOptions
+from analysis.options import Options
 from analysis.registry import DEFAULT_METHOD, METHODS
 from analysis.runs import chosen_texts
 from analysis.wording import listed
@@ -27,6 +33,12 @@ PLAIN_FIELDS: dict[Any, type[forms.Field]] = {
 }
 LARGEST_LIST_FILE = 2**21
 MOST_GROUPS = 500
+GROUPS: dict[type[Options], str] = {
+    TermOptions: "What to count",
+    SelectionOptions: "Which terms to use",
+    SamplingOptions: "Sampling",
+    SetOptions: "Syntactic features",
+}
 BLANKS = {"authors": "(each in turn)", "fields": "author", "groups": "(the default)"}
 
 
@@ -95,10 +107,23 @@ class JobForm(forms.Form):
         menus = [name for name in self.spec if self._is_main(name)]
         return [self[name] for name in ["corpora", *["selections"] * self.has_selections, *menus, "run_name"]]
 
-    def expert_fields(self) -> Iterator[forms.BoundField]:
-        for name in self.spec:
-            if not self._is_main(name):
-                yield from (self[key] for key in (name, f"{name}_file") if key in self.fields)
+    def expert_groups(self) -> list[tuple[str, list[forms.BoundField], bool]]:
+        """Each group's title, its fields, and whether to unfold it. The first, untitled, is never folded."""
+        groups: dict[str, list[str]] = {title: [] for title in ["", *GROUPS.values()]}
+        for name in filterfalse(self._is_main, self.spec):
+            groups[next((title for spec, title in GROUPS.items() if name in spec.model_fields), "")].append(
+                name
+            )
+        return [
+            (
+                title,
+                [self[key] for name in names for key in (name, f"{name}_file") if key in self.fields],
+                bool(self.errors)
+                or any(self.fields[name].initial != self.spec[name].default for name in names),
+            )
+            for title, names in groups.items()
+            if names
+        ]
 
     def options(self) -> dict[str, Any]:
         """A number that was left blank takes its default."""

@@ -40,7 +40,11 @@ def new_run(request: Request, pk: int, kind: str) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, str(refusal))
     context = {"project": project, "form": form, "experiment": experiment, "presets": PRESETS}
-    return render(request, "analysis/job_form.html", context | {"unfolded": bool(initial or form.errors)})
+    return render(
+        request,
+        "analysis/job_form.html",
+        context | {"unfolded": form.errors or initial.keys() - {"corpora", "selections"}},
+    )
 
 
 def _initial(request: Request, project: Project) -> dict[str, Any]:
@@ -49,9 +53,14 @@ def _initial(request: Request, project: Project) -> dict[str, Any]:
             project.runs.listed(), pk=request.GET["from"] if request.GET["from"].isdecimal() else 0
         )
         return {**run.spec, **_sources(run)}
+    initial: dict[str, Any] = {
+        key: request.GET.getlist(key) for key in ("corpora", "selections") if key in request.GET
+    }
+    if initial:
+        initial.setdefault("corpora", [])
     if preset := PRESETS.get(request.GET.get("preset", "")):
-        return preset.options
-    return {"method": request.GET["method"]} if "method" in request.GET else {}
+        return initial | preset.options
+    return initial | {"method": request.GET["method"]} if "method" in request.GET else initial
 
 
 def _sources(run: Run) -> dict[str, list[int]]:

@@ -28,7 +28,9 @@ _HEADINGS = {
     "language": "language lang langue sprache",
 }
 _ROWS_ABOVE_HEADER = 30
-_SUFFIX = re.compile(r"(?:\.(?:txt|text|md|x?html?|xml|tei|docx?|f?odt|epub|pdf|conllu?|vrt|vert))+$", re.I)
+_SUFFIX = re.compile(
+    r"(?:\.(?:txt|text|md|x?html?|xml|tei|docx?|f?odt|epub|pdf|conllu?|vrt|vert|frequencies))+$", re.I
+)
 
 
 def stem(name: str) -> str:

@@ -4,20 +4,23 @@ from typing import Annotated, Any, Literal, cast
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import JsonResponse
 from django.shortcuts import get_object_or_404
 from ninja import File, Query, Router, Schema, Status, UploadedFile
 from ninja.decorators import decorate_view
 from ninja.pagination import paginate
 from pydantic import Field
 
-from corpora import labelling, removal
+from corpora import labelling, removal, services
 from corpora.importing import receive
 from corpora.models import Batch, Corpus, Text, Upload
+from corpora.passages import whole_number
 from corpora.search.concordance import concordance
 from corpora.search.frequencies import frequencies
 from corpora.search.phrases import Phrase
-from corpora.spooling import SpooledFile, SpoolingHandler
-from corpora.views.corpus import get_corpus
+from corpora.spooling import REQUEST_BYTES, SpooledFile, SpoolingHandler
+from corpora.views.scope import get_corpus
+from corpora.views.uploads import TOO_MUCH
 from projects.access import Request, get_project, require
 from projects.activity import record
 from stylosite.api.common import Input, Name, Note, Paged, Progress, answers, progress_of
@@ -113,6 +116,8 @@ class Lines(Schema):
 
 def _spooled(view: Callable[..., Any]) -> Callable[..., Any]:
     def spooling(request: Request, **parameters: Any) -> Any:
+        if whole_number(request.headers.get("Content-Length")) > REQUEST_BYTES:
+            return JsonResponse({"detail": TOO_MUCH}, status=409)
         request.upload_handlers = [SpoolingHandler(request)]
         return view(request, **parameters)
 
@@ -140,7 +145,9 @@ def list_corpora(request: Request, pk: int) -> Any:
 
 @router.post("/projects/{int:pk}/corpora", response=answers(CorpusOut, 201))
 def create_corpus(request: Request, pk: int, body: CorpusIn) -> Status:
-    return Status(201, get_project(request, pk, to_edit=True).corpora.create(**body.model_dump()))
+    return Status(
+        201, services.create_corpus(project=get_project(request, pk), user=request.user, **body.model_dump())
+    )
 
 
 @router.get("/projects/{int:pk}/selections", response=answers(list[SelectionOut]))
