@@ -17,6 +17,7 @@ from analysis.methods.auto.model import Model
 from analysis.methods.auto.opinions import second_opinions
 from analysis.methods.auto.strangeness import strangeness
 from analysis.methods.auto.trials import HeldOut, work_folds
+from analysis.methods.auto.views import Scope
 from analysis.methods.base import Answer, Attributor
 from analysis.report import Section
 from analysis.samples import Sample, Samples
@@ -47,9 +48,8 @@ class AutoAttributor(Attributor):
         self.classes_, owners = np.unique(authors, return_inverse=True)
         if len(self.classes_) < 2:
             raise Refusal("This needs known texts by at least 2 authors.")
-        tagged = self.use_tags and all(sample.document.taggable for sample in known)
         self.texts_ = known
-        self.known_ = Known.read(known, owners, tagged=tagged)
+        self.known_ = Known.read(known, owners, Scope.of(known, use_tags=self.use_tags))
         every = np.arange(len(self.known_.samples))
         self.model_ = Model.fit(self.known_.blocks, self.known_.layout, every)
         self.__dict__.pop("_tested", None)
@@ -74,7 +74,7 @@ class AutoAttributor(Attributor):
         evidence = Evidence(self.known_, self.model_, self.classes_.tolist(), standard)
         best = self.classes_[self._measure(questioned, questioned.texts)[0].argmax(axis=1)].tolist()
         return [
-            second_opinions(self.texts_, questioned, best, tagged=self.known_.tagged),
+            second_opinions(self.texts_, questioned, best, tagged=self.known_.scope.tags),
             *evidence.sections(questioned),
         ]
 
@@ -102,7 +102,7 @@ class AutoAttributor(Attributor):
         pieces, sources = cut(samples)
         parts = []
         for start in range(0, len(pieces), BLOCKS_AT_ONCE):
-            blocks = Blocks.count(pieces[start : start + BLOCKS_AT_ONCE], tagged=self.known_.tagged)
+            blocks = Blocks.count(pieces[start : start + BLOCKS_AT_ONCE], self.known_.scope)
             parts.append((blocks.sizes, self.model_.scores(blocks), self.model_.usage.departures(blocks)))
         sizes, scores, departures = map(np.concatenate, zip(*parts, strict=True))
         means = averaging(groups[sources], sizes)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.features.counts import Floats, Indices
-from analysis.methods.auto.views import VIEWS, Runs, Stream
+from analysis.methods.auto.views import VIEWS, Runs, Scope, Stream
 from analysis.samples import Sample
 
 BLOCK_WORDS = 250
@@ -39,12 +39,12 @@ class Blocks:
     tables: list[Table]
 
     @classmethod
-    def count(cls, blocks: Sequence[Sample], *, tagged: bool) -> Self:
+    def count(cls, blocks: Sequence[Sample], scope: Scope) -> Self:
         sizes = np.array([max(block.word_count, 1) for block in blocks]) / BLOCK_WORDS
         parts: list[list[tuple[NDArray, ...]]] = [[] for _ in VIEWS]
         for document, own in groupby(blocks, lambda block: block.document):
             spans = np.array([(block.start, block.end) for block in own], np.int32)
-            stream = Stream(Sample(document, int(spans.min()), int(spans.max())), tagged=tagged)
+            stream = Stream(Sample(document, int(spans.min()), int(spans.max())), scope)
             edges = np.searchsorted(stream.starts, spans)
             for view, part in zip(VIEWS, parts, strict=True):
                 part.append(_counted(view(stream), edges))

@@ -47,6 +47,11 @@ class Evidence:
         sections = [
             self._section(questioned.take(questioned.texts == text), folded) for text in texts[:MOST_TEXTS]
         ]
+        if not self.known.scope.punctuation:
+            note = "Some known texts have lost their punctuation, so it was ignored in every text."
+            sections.insert(
+                0, Section(title="What was left out", blocks=[Paragraph(text=note, caution=True)])
+            )
         if len(texts) > MOST_TEXTS:
             note = (
                 f"The evidence is shown for the first {MOST_TEXTS} texts. To see another's, run it alone: "
@@ -59,7 +64,7 @@ class Evidence:
 
     def _section(self, text: Samples, folded: bool) -> Section:
         pieces, _ = cut(text)
-        blocks = Blocks.count(pieces, tagged=self.known.tagged)
+        blocks = Blocks.count(pieces, self.known.scope)
         scores = self.model.scores(blocks)
         parts: list[Block] = [self._terms(pieces, blocks, scores), self._shading(pieces, scores)]
         return Section(title=f"Evidence for {pieces[0].document.title}", blocks=parts, folded=folded)
@@ -113,7 +118,7 @@ class Evidence:
         piece = pieces[
             np.searchsorted(table.values.indptr, cells[table.values.data[cells].argmax()], "right") - 1
         ]
-        stream = Stream(piece, tagged=self.known.tagged)
+        stream = Stream(piece, self.known.scope)
         (runs,) = VIEWS[pull.view](stream)
         found = np.flatnonzero(runs.hashes == pull.term)
         return _spelt(piece, stream, runs.firsts[found[0]], runs.lasts[found[0]]) if len(found) else None

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from analysis.features.counts import Indices
 from analysis.methods.auto.blocks import BLOCK_WORDS, Blocks, Table, cut
 from analysis.methods.auto.relevance import BLOCKS_IN_CHAPTER, FEWEST_WORKS, Layout, works_with
+from analysis.methods.auto.views import Scope
 from analysis.samples import Sample, Samples
 
 # Past this, the authors with most text are sampled: more of them adds memory and next to no accuracy.
@@ -20,22 +21,22 @@ class Known:
     samples: list[Sample]
     blocks: Blocks
     layout: Layout
-    tagged: bool
+    scope: Scope
 
     @classmethod
-    def read(cls, known: Samples, authors: Indices, *, tagged: bool) -> Self:
+    def read(cls, known: Samples, authors: Indices, scope: Scope) -> Self:
         works = np.unique(authors * len(known) + known.works, return_inverse=True)[1]
         order = np.argsort(works, kind="stable")
         samples, sources = cut(known.take(order))
         sources = order[sources]
         kept = _within_limit(authors[sources], np.array([sample.word_count for sample in samples]))
         samples, sources = [samples[row] for row in np.flatnonzero(kept)], sources[kept]
-        blocks = Blocks.count(samples, tagged=tagged)
+        blocks = Blocks.count(samples, scope)
         layout = Layout(blocks.sizes, works[sources], authors[sources])
         for view, table in enumerate(blocks.tables):
             shared = table.terms[works_with(table.values, layout) >= FEWEST_WORKS]
             blocks.tables[view] = Table(shared, table.with_terms(shared))
-        return cls(samples, blocks, layout, tagged)
+        return cls(samples, blocks, layout, scope)
 
 
 def _within_limit(authors: Indices, words: Indices) -> NDArray[np.bool_]:

@@ -144,17 +144,13 @@ def _bias(inverse: NDArray, duals: NDArray, targets: NDArray, layout: Layout) ->
     """What to take from each author's margin, so that more known text is no advantage.
 
     Margins are measured from the mean row, which lies nearest the author with most text. Held-out rows
-    show where other authors really score; they are believed as far as the author has independent works.
+    show where the middle of the authors is. They flatter an author of few works, and are then believed less.
     """
-    count, works = targets.shape[1], layout.works_by_author.min()
-    if works <= 2:
-        return np.zeros(count)
     held_out = targets - targets.mean(axis=0)
-    for members in targets.T:
+    for members, works in zip(targets.T, layout.works_by_author, strict=True):
         own = np.flatnonzero(members)
-        for part in np.array_split(own, min(len(own), 4)):
+        for part in np.array_split(own, min(len(own), np.clip(works, 2, 4))):
             held_out[part] -= linalg.solve(inverse[np.ix_(part, part)], duals[part], check_finite=False)
     means = targets.T @ held_out / targets.sum(axis=0)[:, None]
-    own = np.diag(means)
-    others = (means.sum(axis=0) - own) / (count - 1)
-    return (works - 2) / (works + 1) * (others + (own - others) / count)
+    fewest = layout.works_by_author.min()
+    return (fewest + 1) / (fewest + 7) * means.mean(axis=0)

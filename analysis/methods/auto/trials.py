@@ -111,7 +111,7 @@ class HeldOut:
             whole.append(Trials.of(model, samples, known.blocks.take(held), layout.take(held)))
             for words, parts in short.items():
                 openings = [_opening(sample, words) for sample in samples[::step]]
-                blocks = Blocks.count(openings, tagged=known.tagged)
+                blocks = Blocks.count(openings, known.scope)
                 parts.append(Trials.of(model, openings, blocks, layout.take(held[::step])))
             kept = np.bincount(layout.authors[training], layout.sizes[training])
             growths.extend(

@@ -7,13 +7,15 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.samples import Sample
+from analysis.documents import Document
+from analysis.samples import Sample, Samples
 from corpora.nlp.tokens import Column, Ints
-from corpora.nlp.words import tokenise
+from corpora.nlp.words import JOINERS, tokenise
 
 Hashes = NDArray[np.uint64]
 
@@ -21,6 +23,8 @@ NAME = "¤"
 NUMBER = "0"
 APOSTROPHE = "′"
 LETTERS_IN_RUN = 5
+# If more of the known text than this has lost its punctuation, marks would tell editions apart, not authors.
+MOST_STRIPPED = 0.02
 
 
 @dataclass(frozen=True)
@@ -32,22 +36,42 @@ class Runs:
     lasts: Ints
 
 
+@dataclass(frozen=True)
+class Scope:
+    """What is read besides the words. The known texts decide it, for the questioned ones too."""
+
+    tags: bool = False
+    punctuation: bool = True
+
+    @classmethod
+    def of(cls, known: Samples, *, use_tags: bool) -> Self:
+        documents = {sample.document for sample in known}
+        stripped = sum(document.word_count for document in documents if _is_stripped(document))
+        return cls(
+            tags=use_tags and all(document.taggable for document in documents),
+            punctuation=stripped <= MOST_STRIPPED * sum(document.word_count for document in documents),
+        )
+
+
 class Stream:
     """A sample's tokens in lower case, with every name and every number made alike."""
 
-    def __init__(self, sample: Sample, *, tagged: bool) -> None:
+    def __init__(self, sample: Sample, scope: Scope) -> None:
         # A sign that cannot join letters makes three tokens of "l'homme" and "don't".
         tokens = tokenise(sample.text.replace("'", APOSTROPHE).replace("’", APOSTROPHE))
-        self.starts, self.ends = tokens.starts + sample.start, tokens.ends + sample.start
-        self.tags: Column | None = None
         forms = tokens["form"]
-        if tagged and sample.document.taggable and len(layer := sample.document.tagged):
+        kept = slice(None) if scope.punctuation else _where(forms, lambda form: form[0].isalnum())
+        self.starts, self.ends = tokens.starts[kept] + sample.start, tokens.ends[kept] + sample.start
+        self.tags: Column | None = None
+        if scope.tags and sample.document.taggable and len(layer := sample.document.tagged):
             at = np.maximum(np.searchsorted(layer.starts, self.starts, "right") - 1, 0)
             self.tags = Column(layer["tag"].strings, layer["tag"].ids[at])
             names = _where(Column(layer["pos"].strings, layer["pos"].ids[at]), "PROPN".__eq__)
         else:
             names = np.zeros(len(forms), bool)
             names[1:] = _where(forms, lambda form: form[0].isalpha() or form == ",")[:-1]
+            names = names[kept]
+        forms = Column(forms.strings, forms.ids[kept])
         names &= _where(forms, lambda form: len(form) > 1 and form[0].isupper())
         plain = [NUMBER if form.isdigit() else form.casefold() for form in forms.strings]
         self.words = Column([*plain, NAME], np.where(names, np.int32(len(plain)), forms.ids))
@@ -91,6 +115,14 @@ def words_beside_tags(stream: Stream) -> list[Runs]:
 
 View = Callable[[Stream], list[Runs]]
 VIEWS: tuple[View, ...] = (words, word_pairs, letter_runs, words_beside_tags)
+
+
+def _is_stripped(document: Document) -> bool:
+    """Whether a text too long to be one breathless message has under one mark in a hundred words."""
+    if document.word_count < 1000:
+        return False
+    marks = _where(document.words["form"], lambda form: not form[0].isalnum() and form not in JOINERS)
+    return bool(marks.sum() < document.word_count / 100)
 
 
 def _where(column: Column, test: Callable[[str], bool]) -> NDArray[np.bool_]:

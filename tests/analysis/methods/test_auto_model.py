@@ -12,7 +12,7 @@ from analysis.methods.auto import Auto, known, model
 from analysis.methods.auto.blocks import Blocks, columns_of
 from analysis.methods.auto.known import Known
 from analysis.methods.auto.relevance import relevance, works_with
-from analysis.methods.auto.views import Stream, words
+from analysis.methods.auto.views import Scope, Stream, words
 from analysis.samples import Sample, Samples
 from corpora.nlp.tagger import tag
 from tests.building import documents, prose
@@ -24,7 +24,7 @@ def sample_of(text, **options):
 
 def read(texts):
     samples = Samples.whole(texts)
-    return Known.read(samples, np.unique(samples.authors, return_inverse=True)[1], tagged=False)
+    return Known.read(samples, np.unique(samples.authors, return_inverse=True)[1], Scope())
 
 
 def fitted(texts):
@@ -33,20 +33,20 @@ def fitted(texts):
 
 
 def test_case_names_and_numbers_are_taken_out():
-    stream = Stream(sample_of("Then I met Holmes, Watson and l’homme in 1887. So"), tagged=False)
+    stream = Stream(sample_of("Then I met Holmes, Watson and l’homme in 1887. So"), Scope())
     assert " ".join(stream.words.values()) == "then i met ¤ , ¤ and l ′ homme in 0 . so"
 
 
 def test_the_tagger_tells_german_nouns_from_names():
     text = "Maria sah den Hund in Berlin."
-    stream = Stream(sample_of(text, language="de", tagged=tag(text, "de")), tagged=True)
+    stream = Stream(sample_of(text, language="de", tagged=tag(text, "de")), Scope(tags=True))
     assert " ".join(stream.words.values()) == "¤ sah den hund in ¤ ."
 
 
 def test_blocks_hold_the_roots_of_the_counts_of_their_own_runs():
     text = prose(0, 0, 500)
     pieces = sample_of(text).split(250)
-    blocks = Blocks.count(pieces, tagged=False)
+    blocks = Blocks.count(pieces, Scope())
     for row, piece in enumerate(pieces):
         tokens = piece.text.lower().replace(".", " .").split()
         spelt = " ".join(tokens) + " "
@@ -75,7 +75,7 @@ def test_a_habit_outweighs_a_topic_of_the_same_frequency():
     table = corpus.blocks.tables[0]
     weights = relevance(table.values, corpus.layout, works_with(table.values, corpus.layout))
     habit, topic = weights[
-        columns_of(words(Stream(sample_of("habit topic"), tagged=False))[0].hashes, table.terms)
+        columns_of(words(Stream(sample_of("habit topic"), Scope()))[0].hashes, table.terms)
     ]
     assert habit > 10 * topic
 
@@ -87,7 +87,10 @@ def test_the_regression_is_scikit_learns_ridge():
     targets = np.eye(3)[layout.authors]
     ridge = Ridge(alpha=model.RIDGE * rows.var(axis=0).sum()).fit(rows, targets)
     regression = model.Regression.fit(table, layout)
-    assert regression.margins(table) == pytest.approx(ridge.predict(rows) - targets.mean(axis=0), abs=1e-3)
+    margins = regression.margins(table)
+    assert margins - margins.mean(axis=0) == pytest.approx(
+        ridge.predict(rows) - targets.mean(axis=0), abs=1e-3
+    )
     assert regression.overlap == pytest.approx(ridge.coef_ @ ridge.coef_.T, rel=0.1)
 
 
@@ -95,7 +98,7 @@ def test_dropping_an_author_by_formula_is_like_never_having_known_them():
     texts = documents(authors=5, works=2, words=2000)
     questioned = Samples(sample_of(prose(0, 99, 3000)).split(250))
     full = fitted(texts).model_
-    margins = full.margins(Blocks.count(list(questioned), tagged=False))
+    margins = full.margins(Blocks.count(list(questioned), Scope()))
     by_formula = model.scores_without(0, margins, full.overlap)
     by_refitting = fitted(texts[2:]).decision_function(questioned)
     assert np.corrcoef(by_formula.ravel(), by_refitting.ravel())[0, 1] > 0.9
@@ -123,6 +126,18 @@ def test_past_the_limit_only_the_largest_author_is_sampled(monkeypatch):
         [10_200, 4800], rel=0.25
     )
     assert max(sample.end for sample in corpus.samples) > 0.6 * corpus.samples[0].document.characters
+
+
+def test_lost_punctuation_does_not_pass_for_style():
+    store = MemoryStore()
+    texts = [store.add(prose(0, n, 1200).replace(".", ""), name=str(n), author="A") for n in range(2)]
+    texts += [store.add(prose(1, n, 1200), name=str(n), author="B") for n in range(2)]
+    text = prose(0, 50).lower()
+    with_marks, without = fitted(texts).decision_function(
+        Samples(map(sample_of, [text, text.replace(".", "")]))
+    )
+    assert with_marks.tolist() == without.tolist()
+    assert with_marks.argmax() == 0
 
 
 def test_a_script_without_spaces_or_case():
