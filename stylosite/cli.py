@@ -1,5 +1,6 @@
 """The `stylosite` command. Commands import what they need when they run, so that help comes at once."""
 
+import errno
 import sys
 from importlib import import_module
 
@@ -17,6 +18,8 @@ COMMANDS = {
     "options": "options",
     "extract": "extract",
     "worker": "worker",
+    "backup": "backup",
+    "restore": "backup",
     "sign-in": "manage",
     "manage": "manage",
 }
@@ -48,5 +51,9 @@ def main() -> None:
         sys.exit(error.exit_code)
     except Refusal as refusal:
         sys.exit(str(refusal))
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.exit("The disk is full: free some space, then try again.")
     except click.Abort:
         sys.exit(130)

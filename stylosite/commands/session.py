@@ -7,9 +7,10 @@ from importlib import import_module
 
 from projects.errors import Refusal
 from stylosite import embedded
+from stylosite.embedded.home import check_space
 
 # Two keys, so that it cannot meet a unit's lock, which has one.
-MIGRATION_LOCK = (1, 1)
+MIGRATION_LOCK = (0, 0)
 
 
 @contextmanager
@@ -17,7 +18,9 @@ def session(*, workers: bool, migrate: bool = True) -> Iterator[None]:
     """Running servers, Django set up, and an up-to-date database."""
     with embedded.services(), embedded.workers() if workers else nullcontext():
         import django
-        from django.db import OperationalError, connections
+        from django.db import connections
+
+        from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
 
         os.environ["DJANGO_SETTINGS_MODULE"] = "stylosite.settings"
         django.setup()
@@ -26,7 +29,10 @@ def session(*, workers: bool, migrate: bool = True) -> Iterator[None]:
             if migrate:
                 _migrate()
             yield
-        except OperationalError as error:
+        except DATABASE_ERRORS as error:
+            if is_disk_full(error):
+                raise Refusal(DISK_FULL) from error
+            check_space()
             raise Refusal(f"The database cannot be used: {str(error).strip().splitlines()[0]}") from error
         finally:
             connections.close_all()

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,9 @@ from pathlib import Path
 import platformdirs
 
 from projects.errors import Refusal
+
+# PostgreSQL needs 40 MB for a new database, and writes its log in files of 16 MB.
+LEAST_FREE_BYTES = 50_000_000
 
 
 def home() -> Path:
@@ -56,6 +60,18 @@ def secret_key() -> str:
     path = private_folder("secrets") / "key"
     with locked(path):
         if not path.read_text():
-            path.chmod(0o600)
-            path.write_text(secrets.token_urlsafe(48))
+            set_secret_key(secrets.token_urlsafe(48))
         return path.read_text()
+
+
+def set_secret_key(key: str) -> None:
+    path = private_folder("secrets") / "key"
+    path.touch()
+    path.chmod(0o600)
+    path.write_text(key)
+
+
+def check_space(least: int = LEAST_FREE_BYTES) -> None:
+    """Refuse if the home's disk is full. It explains a server that fails, since its log is on that disk too."""
+    if shutil.disk_usage(home()).free < least:
+        raise Refusal(f"The disk that holds {home()} is full: free some space, then try again.")

@@ -15,11 +15,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from projects.errors import Refusal
-from stylosite.embedded.home import private_folder
+from stylosite.embedded.home import check_space, private_folder
 from stylosite.embedded.programs import STOP_SECONDS, Program, last_line
 
 LOG_BYTES = 10_000_000
@@ -30,6 +30,7 @@ class Service:
     """A program that commands share. Subclasses say how to run it."""
 
     name: str
+    title: str
     scratch: Path | None = None  # removed when the program stops
 
     def program(self) -> Program:
@@ -50,7 +51,16 @@ class Service:
 
     def starts(self) -> list[int]:
         """The process ids that the present keeper has started, oldest first."""
-        return [int(pid) for pid in self.running_lock.read_text().split()]
+        return (
+            [int(pid) for pid in self.running_lock.read_text().split()] if self.running_lock.exists() else []
+        )
+
+    def check_starts(self, since: int) -> None:
+        """Refuse if the program has kept dying since it had been started that many times."""
+        if len(self.starts()) - since > FAILED_STARTS:
+            check_space()
+            reason = last_line(self.log.read_bytes())
+            raise Refusal(f"The {self.title} does not start ({reason}); see {self.log}.")
 
 
 class Lease:
@@ -79,9 +89,9 @@ class Lease:
         earlier_starts = len(self.service.starts())
         while not answers():
             self._ensure_keeper()
-            if len(self.service.starts()) - earlier_starts > FAILED_STARTS:
-                reason = last_line(self._log.read_bytes())
-                raise Refusal(f"The {self.service.name} server does not start ({reason}); see {self._log}.")
+            self.service.check_starts(since=earlier_starts)
+            # Without one free block, the keeper cannot even count its starts.
+            check_space(least=1)
             time.sleep(0.005)
 
     def release(self) -> None:
@@ -99,7 +109,9 @@ class Lease:
 
     def _watch(self) -> None:
         while not self._released.wait(0.5):
-            self._ensure_keeper()
+            # A full disk must not end the watch.
+            with suppress(OSError, Refusal):
+                self._ensure_keeper()
 
     def _ensure_keeper(self) -> None:
         with self._starting:

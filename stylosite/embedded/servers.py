@@ -13,7 +13,7 @@ from pathlib import Path
 
 from projects.errors import Refusal
 from stylosite.embedded.download import binaries
-from stylosite.embedded.home import home, locked, private_folder
+from stylosite.embedded.home import check_space, home, locked, private_folder
 from stylosite.embedded.leases import Service, leased
 from stylosite.embedded.programs import Program
 
@@ -38,7 +38,7 @@ class Server(Service):
     scratch: Path
 
     def __init__(self) -> None:
-        self.home = home()
+        self.home, self.title = home(), f"{self.name} server"
         self.user = UNPRIVILEGED_ID if os.geteuid() == 0 else None
         # Not in the home: a socket's path has at most 107 bytes, and the server must be able to reach it.
         digest = hashlib.sha256(b"%d %b" % (os.geteuid(), bytes(self.home))).hexdigest()[:16]
@@ -57,7 +57,7 @@ class Server(Service):
             self.scratch.mkdir(mode=0o700)
         except OSError as error:
             raise Refusal(
-                f"Cannot make {self.scratch} for the {self.name} server ({error.strerror}); "
+                f"Cannot make {self.scratch} for the {self.title} ({error.strerror}); "
                 f"clear that path, or set {self.variable} to a server of your own."
             ) from error
         if self.user:
@@ -109,6 +109,7 @@ class Postgres(Server):
             draft.mkdir(mode=0o700)
             _give(draft, creator)
             if reason := initdb.failure(pass_fds=[lock]):
+                check_space()
                 raise Refusal(f"Could not create the database in {self.home} ({reason}).")
             _give(draft, self.user)
             draft.rename(data)

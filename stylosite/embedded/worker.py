@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from projects.errors import Refusal
+from projects import limits
 from stylosite.embedded.home import cache, home, private_folder
 from stylosite.embedded.leases import Service, leased
 from stylosite.embedded.programs import Program, python_module
@@ -21,15 +21,15 @@ def site_program(module: str, *arguments: str) -> Program:
 
 
 def concurrency() -> int:
-    if wanted := os.environ.get("STYLOSITE_WORKERS"):
-        if not wanted.isdecimal() or int(wanted) < 1:
-            raise Refusal(f"STYLOSITE_WORKERS must be a whole number of 1 or more, not {wanted!r}.")
-        return int(wanted)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return limits.whole_number("STYLOSITE_WORKERS", cores)
 
 
 def worker_program() -> Program:
     """It is stopped by SIGKILL: PostgreSQL holds the state of jobs, so unfinished work is taken up again."""
+    # A senseless limit is refused here, where the user sees it.
+    limits.worker_bytes(concurrency())
+    limits.vector_bytes()
     return site_program(
         "celery",
         *("--app=stylosite.celery:app", "--quiet", "worker", "--pool=prefork", "--loglevel=WARNING"),
@@ -38,6 +38,8 @@ def worker_program() -> Program:
 
 
 class Worker(Service):
+    title = "worker"
+
     def __init__(self) -> None:
         servers = f"{os.environ['DATABASE_URL']} {os.environ['REDIS_URL']}"
         self.name = f"worker-{hashlib.sha256(servers.encode()).hexdigest()[:8]}"
