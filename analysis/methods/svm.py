@@ -6,9 +6,11 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
+from scipy import sparse
 
-from analysis.features.counts import Floats
+from analysis.features.counts import Floats, Indices
 from analysis.features.options import BlockSize, MostFrequent, VectorOptions
+from analysis.features.richness import ratio
 from analysis.methods.base import Attributor, Method
 from analysis.methods.nearest import Standardiser
 from analysis.options import Options
@@ -43,8 +45,10 @@ class Machine:
     def __init__(self, options: MachineOptions) -> None:
         self.options = options
 
-    def fit(self, vectors: Floats, authors: NDArray[np.str_], widths: Sequence[int]) -> Self:
-        """`widths` says how many of the columns each feature set has."""
+    def fit(
+        self, vectors: Floats, authors: NDArray[np.str_], widths: Sequence[int], trust: Floats | float = 1
+    ) -> Self:
+        """`widths` says how many of the columns each feature set has. `trust` weighs each column."""
         from sklearn.svm import SVC, LinearSVC
 
         self.classes_, owners, sizes = np.unique(authors, return_inverse=True, return_counts=True)
@@ -53,7 +57,7 @@ class Machine:
         # The origin lies midway between the authors, so the linear boundary needs no intercept.
         self.scale_.mean_ = (weights @ vectors / len(vectors))[self.scale_.varies_]
         # Features from a long list count for less each, or they would drown those from a short one.
-        emphasis = np.repeat(np.maximum(widths, SHORT_LIST) ** -0.25, widths)[self.scale_.varies_]
+        emphasis = (trust * np.repeat(np.maximum(widths, SHORT_LIST) ** -0.25, widths))[self.scale_.varies_]
         self.emphasis_ = emphasis / np.sqrt(np.mean(emphasis**2))
         scaled, cost = self._scaled(vectors), self.options.cost
         if self.options.kernel == "linear":
@@ -91,6 +95,13 @@ class Machine:
         return self.scale_.transform(vectors) * self.emphasis_
 
 
+def evenness(frequencies: Floats, works: Indices) -> Floats:
+    """Simpson's evenness of each column: 1 if all n works use the word alike, and 1/n if only one does."""
+    membership = sparse.csr_array((1 / np.bincount(works)[works], (works, np.arange(len(works)))))
+    means = membership @ frequencies
+    return ratio(means.mean(axis=0) ** 2, (means**2).mean(axis=0))
+
+
 class SvmAttributor(Attributor):
     def __init__(self, spec: "Svm") -> None:
         self.spec = spec
@@ -98,7 +109,12 @@ class SvmAttributor(Attributor):
     def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self:
         self.vectoriser_ = self.spec.vectoriser().fit(known)
         widths = [len(terms) for _, terms in self.vectoriser_.terms_]
-        self.machine_ = Machine(self.spec).fit(self.vectoriser_.transform(known), authors, widths)
+        vectors = self.vectoriser_.transform(known)
+        trust = np.ones(vectors.shape[1])
+        if self.spec.discount_topics:
+            words = np.repeat([own == self.spec.word_set() for own in self.vectoriser_.sets], widths)
+            trust[words] = evenness(vectors[:, words], known.works)
+        self.machine_ = Machine(self.spec).fit(vectors, authors, widths, trust)
         self.classes_ = self.machine_.classes_
         return self
 
@@ -160,6 +176,11 @@ class Svm(MachineOptions, VectorOptions, Method):
 
     mfw: MostFrequent = 2000
     block: BlockSize = 1000
+    discount_topics: bool = Field(
+        True,
+        title="Discount topic words",
+        description="Give less weight to words that gather in a few works, such as characters' names.",
+    )
 
     def estimator(self, *, seed: int = 0) -> SvmAttributor:
         return SvmAttributor(self)

@@ -99,7 +99,9 @@ class Bronte(Experiment):
         return Report(
             answer=[
                 f"Under the paper's protocol, on blocks of 1,000, 500 and 200 words, label bigrams score "
-                f"{_figures(grid, 'label-bigrams')}, and all features {_figures(grid, 'all')}."
+                f"{_figures(grid, 'label-bigrams')}. The paper's features together score "
+                f"{_figures(grid, 'syntactic-and-lexical')}; with more bigrams and label unigrams, "
+                f"{_figures(grid, 'all')}."
             ],
             sections=[
                 Section(title="The paper's protocol", blocks=_papers_tables(grid)),

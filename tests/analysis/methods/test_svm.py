@@ -3,7 +3,7 @@ import pytest
 
 from analysis.documents import MemoryStore
 from analysis.methods import svm
-from analysis.methods.svm import Machine, MachineOptions, Svm
+from analysis.methods.svm import Machine, MachineOptions, Svm, evenness
 from projects.errors import Refusal
 from tests.parsed import JOINED, PLAIN, document, two_authors, written
 
@@ -45,6 +45,30 @@ def test_too_many_blocks_for_a_kernel_are_refused(monkeypatch):
     monkeypatch.setattr(svm, "MOST_KERNEL_BLOCKS", 10)
     with pytest.raises(Refusal, match="at most 10 blocks"):
         Machine(MachineOptions(kernel="radial")).fit(*clouds([[0], [2]], [6, 6]), [1])
+
+
+def test_evenness_compares_works_whatever_their_length():
+    frequencies = np.array([[1, 0, 0], [3, 0, 0], [2, 5, 0], [2, 0, 0]], float)
+    assert evenness(frequencies, np.array([0, 0, 1, 2])) == pytest.approx([1, 1 / 3, 0])
+
+
+def test_a_characters_name_counts_for_less_than_a_habit():
+    store = MemoryStore()
+    works = [
+        ("A", "upon upon on Tom"),
+        ("A", "upon upon on so"),
+        ("B", "upon on on so"),
+        ("B", "upon on on so"),
+    ]
+    texts = [store.add(text, name=str(n), author=author) for n, (author, text) in enumerate(works)]
+
+    def name_against_habit(spec):
+        known = spec.cut(texts)
+        fitted = spec.estimator().fit(known, known.authors)
+        weights = dict(zip(fitted.vectoriser_.names_, fitted.machine_.weights()[0], strict=True))
+        return weights["tom"] / weights["upon"]
+
+    assert 0 < name_against_habit(Svm()) < name_against_habit(Svm(discount_topics=False)) / 4
 
 
 def test_words_need_no_tagger():
