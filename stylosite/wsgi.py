@@ -1,3 +1,4 @@
+import gc
 from importlib import import_module
 
 from django.conf import settings
@@ -8,3 +9,5 @@ import stylosite.celery  # noqa: F401 - names the settings, and the broker that 
 application = get_wsgi_application()
 # Here it is loaded once, before gunicorn forks, instead of by each child on its first request.
 import_module(settings.ROOT_URLCONF)
+# Or every full collection walks all the imported modules, which stalls a page for 150 ms.
+gc.freeze()

@@ -18,7 +18,7 @@ def project_with_texts(page, name):
     page.get_by_role("link", name="New corpus").click()
     page.get_by_label("Name").fill("Letters")
     page.get_by_role("button", name="Create corpus").click()
-    texts = {f"{'ABC'[style]}_Work {n}.txt": prose(style, n, 2400) for style in range(3) for n in range(3)}
+    texts = {f"{'ABC'[style]}_Work {n}.txt": prose(style, n, 4200) for style in range(3) for n in range(3)}
     texts["A_Letter.txt"] = prose(1, 9, 2400)
     files = [
         {"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()
@@ -38,11 +38,11 @@ def test_from_files_to_an_attribution(page):
     page.get_by_role("link", name="Who wrote this?").click()
     page.get_by_text("Method and options").click()
     page.get_by_label("Method", exact=True).select_option("pca")
-    page.get_by_label("Axes").fill("-1")
+    page.get_by_label("Axes", exact=True).fill("-1")
     page.get_by_role("button", name="Run").click()
     expect(page.get_by_role("alert")).to_contain_text("axes cannot be “-1”")
-    page.get_by_label("Axes").fill("2")
-    page.get_by_label("Unit").select_option("lemma")
+    page.get_by_label("Axes", exact=True).fill("2")
+    page.get_by_label("Unit", exact=True).select_option("lemma")
     page.get_by_role("button", name="Run").click()
 
     page.get_by_role("progressbar").wait_for()
