@@ -63,6 +63,9 @@ def change_texts(request: Request, pk: int) -> HttpResponse:
         done = _change(corpus, texts, **form.cleaned_data)
         record(project=corpus.project, user=request.user, did=f"{done} in", what=corpus)
         messages.success(request, f"{done[0].upper()}{done[1:]}.")
+        if form.cleaned_data["change"] == "pool":
+            # Samples belong to no upload, and may not pass the filter.
+            return redirect("corpus-texts", pk)
     return redirect(back)
 
 
