@@ -31,6 +31,10 @@ TOO_SMALL = (
     f"The known texts are too few to calibrate on, so there is no probability: that takes {FEWEST_WORKS_TESTED} "
     f"works and {FEWEST_WORDS_TESTED:,} words, by at least two authors who each have two works or more."
 )
+SHARED_TITLES = (
+    " Texts with one title, such as files numbered after it, count as one work: if they are separate works, "
+    "give each its own."
+)
 
 
 @dataclass(frozen=True)
@@ -111,7 +115,8 @@ class AutoAttributor(Attributor):
     def _answer(self, scores: Floats, departures: Floats, words: int) -> Answer:
         named = self._by_author(scores)
         if self._tested is None:
-            return Answer(named, verdict="inconclusive", doubt=TOO_SMALL)
+            shared = self.texts_.works.max() < self.texts_.texts.max()
+            return Answer(named, verdict="inconclusive", doubt=TOO_SMALL + (SHARED_TITLES if shared else ""))
         calibration = self._tested.calibration
         if words < calibration.fewest_words:
             doubt = (

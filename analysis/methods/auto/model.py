@@ -93,7 +93,8 @@ class Model:
 
 
 def levelled(margins: NDArray, overlap: Floats) -> Floats:
-    return margins / np.diag(overlap) ** LEVELLING
+    """Scaled so that a known author's own texts score about 2."""
+    return 100 * margins / np.diag(overlap) ** LEVELLING
 
 
 def scores_without(author: int, margins: Floats, overlap: Floats) -> Floats:
