@@ -13,6 +13,7 @@ from analysis import specs
 from analysis.experiments.base import Experiment, Study
 from analysis.models import Run, RunText
 from analysis.storage import DatabaseStore
+from analysis.vector_cap import trim_vectors
 from analysis.wording import listed
 from corpora.models import Corpus, Selection, Text
 from corpora.models.catalogue import TextQuerySet
@@ -122,6 +123,7 @@ def carry_out(turn: Turn) -> None:
     Run.objects.filter(pk=run.pk, job=turn.job, job__finished=None, result="").update(
         result=report.model_dump_json(), summary=report.answer[0], libraries=_libraries() | taggers
     )
+    trim_vectors()
 
 
 @cache

@@ -1,20 +1,33 @@
 """The one Celery task. Each app's `tasks` module registers the actions that units can name."""
 
-import time
+from typing import Any
 
 from celery import shared_task
+from celery.signals import worker_init, worker_process_init
 
-from projects.jobs.runner import work_once
-from projects.jobs.wake import TASK, wake
+from projects.jobs.claiming import next_units
+from projects.jobs.overseer import Overseer
+from projects.jobs.shifts import limit_memory, work_a_shift
+from projects.jobs.wake import TASK, send_wake_ups
 
-SHIFT_SECONDS = 10
+# Set in the worker before it forks its processes.
+overseer: Overseer
+
+
+@worker_init.connect
+def start_overseer(sender: Any, **_: Any) -> None:
+    global overseer
+    overseer = Overseer(sender.concurrency)
+    overseer.start()
+
+
+@worker_process_init.connect
+def limit_process(**_: Any) -> None:
+    limit_memory(overseer.memory)
 
 
 @shared_task(name=TASK)
 def work() -> None:
     # Celery replaces a child that has grown too large only between tasks, so a task does not last.
-    shift_end = time.monotonic() + SHIFT_SECONDS
-    while work_once():
-        if time.monotonic() > shift_end:
-            wake()
-            return
+    if work_a_shift(overseer.name, next_units):
+        send_wake_ups(1)

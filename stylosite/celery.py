@@ -2,13 +2,10 @@ import os
 
 from celery import Celery
 
-from projects.jobs.wake import Sweeper
-
 os.environ["DJANGO_SETTINGS_MODULE"] = "stylosite.settings"
-# Django's checks would load every page's code into each worker.
-os.environ["CELERY_SKIP_CHECKS"] = "1"
 
 app = Celery("stylosite")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
-app.steps["consumer"].add(Sweeper)
+# Celery's current app is per thread, and other threads would otherwise get one with no settings.
+app.set_default()

@@ -5,23 +5,12 @@ from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import Group
-from django.db import Error, connection
-from django.http import Http404, HttpRequest, JsonResponse
+from django.http import Http404, HttpRequest
 from django.urls import include, path
 
 # One sign-in page, so that the admin's is throttled too.
 admin.site.login = login_not_required(secure_admin_login(admin.site.login))  # type: ignore[method-assign]
 admin.site.unregister([Group, EmailAddress])
-
-
-@login_not_required
-def health(request: HttpRequest) -> JsonResponse:
-    try:
-        connection.ensure_connection()
-        working = connection.is_usable()
-    except Error:
-        working = False
-    return JsonResponse({"database": working}, status=200 if working else 503)
 
 
 def nothing_here(request: HttpRequest, anything: str) -> NoReturn:
@@ -37,5 +26,6 @@ urlpatterns = [
     # The admin's "view on site" would tell any curator which projects exist.
     path("admin/r/<path:anything>", nothing_here, name="admin-shortcut"),
     path("admin/", admin.site.urls),
-    path("health", health, name="health"),
+    path("", include("stylosite.operating.urls")),
 ]
+handler500 = "stylosite.operating.views.server_error"

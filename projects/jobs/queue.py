@@ -10,8 +10,6 @@ from django.utils import timezone
 from projects.jobs.wake import wake
 from projects.models import Job, Unit
 
-MOST_WAKE_UPS = 16
-
 # Sent once with `job`, inside the transaction that ends it.
 job_ended = Signal()
 
@@ -19,20 +17,33 @@ job_ended = Signal()
 def start_jobs(action: str, arguments: Sequence[dict[str, Any]], *, priority: Job.Priority) -> list[Job]:
     """A job of one unit for each set of arguments. Call it in the transaction that records their purpose."""
     jobs = Job.objects.bulk_create(Job(kind=action, priority=priority) for _ in arguments)
-    _queue(Unit(job=job, action=action, arguments=own) for job, own in zip(jobs, arguments, strict=True))
+    Unit.objects.bulk_create(
+        (
+            Unit(job=job, action=action, arguments=own, place=priority + rank)
+            for rank, (job, own) in enumerate(zip(jobs, arguments, strict=True))
+        ),
+        batch_size=1000,
+    )
+    wake_on_commit(len(jobs))
     return jobs
 
 
 def add_units(job: Job, action: str, arguments: Iterable[dict[str, Any]], *, stage: int = 0) -> None:
     """Fill one stage of a job. Doing it again changes nothing, so a unit may plan the later stages."""
-    _queue(
-        Unit(job=job, stage=stage, number=n, action=action, arguments=own) for n, own in enumerate(arguments)
-    )
+    opening = job.units.filter(stage=0, number=0).first() if stage else None
+    place = (opening.place if opening else job.priority) + stage
+    units = [
+        Unit(job=job, stage=stage, number=n, place=place + n, action=action, arguments=own)
+        for n, own in enumerate(arguments)
+    ]
+    Unit.objects.bulk_create(units, batch_size=1000, ignore_conflicts=True)
+    # A later stage is announced when the one before it ends.
+    if opening is None:
+        wake_on_commit(len(units))
 
 
-def _queue(units: Iterable[Unit]) -> None:
-    count = len(Unit.objects.bulk_create(units, batch_size=1000, ignore_conflicts=True))
-    transaction.on_commit(lambda: wake(min(count, MOST_WAKE_UPS)))
+def wake_on_commit(workers: int) -> None:
+    transaction.on_commit(lambda: wake(workers))
 
 
 @transaction.atomic
@@ -42,8 +53,7 @@ def end(job: Job, state: Job.State, error: str = "") -> None:
         job.units.exclude(output=None).update(output=None)
         job.refresh_from_db()
         job_ended.send(Job, job=job)
-        if job.awaited_by.exists():
-            transaction.on_commit(wake)
+        wake_on_commit(job.awaited_by.filter(finished=None).exclude(after__state__in=Job.UNFINISHED).count())
 
 
 def cancel(job: Job) -> None:

@@ -1,26 +1,36 @@
-"""Claiming and running units.
-
-A unit is claimed under a session advisory lock, which PostgreSQL releases if the worker dies. It may
-then run again, so an action's writes must be safe to repeat.
-"""
+"""Running units, and what becomes of their jobs."""
 
 import logging
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from django.db import Error, InterfaceError, OperationalError, connection, transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db import connection, transaction
+from django.db.models.functions import Now
 from django.utils import timezone
+from psycopg.errors import DeadlockDetected, SerializationFailure
 
 from projects.errors import Refusal
-from projects.jobs.queue import end
+from projects.jobs import roster
+from projects.jobs.claiming import claimed, next_units
+from projects.jobs.queue import end, wake_on_commit
 from projects.models import Job, Unit
+from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
 
-MOST_ATTEMPTS = 4
-CANDIDATES = 256
+MOST_CRASHES = 5
+# Restarts and outages are seldom the unit's doing, so it may outlive many more of those.
+MOST_ATTEMPTS = 25
 PROGRESS_SECONDS = 0.3
+
+OUT_OF_MEMORY = (
+    "The job needs more memory than a worker may use: try fewer texts or features, "
+    "or have STYLOSITE_WORKER_MB raised."
+)
+CRASHED = (
+    f"The job crashed its worker {MOST_CRASHES} times, probably for lack of memory: "
+    "try fewer texts or features."
+)
+CUT_OFF = f"The job was cut off {MOST_ATTEMPTS} times by restarts of the server: try it again."
 
 logger = logging.getLogger(__name__)
 
@@ -62,65 +72,72 @@ def action(function: Action) -> Action:
 
 def work_once(**only: Any) -> bool:
     """Run the most urgent unit that is ready and free, if there is one. `only` filters the units."""
-    for pk in _ready().filter(**only).values_list("pk", flat=True)[:CANDIDATES]:
-        with _lock(pk) as held:
-            # Another worker may have finished it since the list was read.
-            if held and (unit := _ready().select_related("job").filter(pk=pk).first()):
-                _run(unit)
+    return run_first(next_units(eager=True, **only), worker="")
+
+
+def run_first(candidates: Iterable[int], worker: str) -> bool:
+    for pk in candidates:
+        with claimed(pk) as unit:
+            if unit:
+                if reason := _begin(unit, worker) or _run(unit):
+                    end(unit.job, Job.State.FAILED, reason)
                 return True
     return False
 
 
-def _ready() -> QuerySet[Unit]:
-    earlier = Unit.objects.filter(job=OuterRef("job"), stage__lt=OuterRef("stage"), done=False)
-    awaited = Job.after.through.objects.filter(from_job=OuterRef("job"), to_job__finished=None)
-    units = Unit.objects.filter(~Exists(earlier), ~Exists(awaited), done=False, job__finished=None)
-    return units.order_by("job__priority", "job_id", "stage", "number")
+def excuse(unit: int) -> None:
+    """The present attempt is about to stop through no fault of the unit's."""
+    Unit.objects.filter(pk=unit).update(worker="")
 
 
-@contextmanager
-def _lock(key: int) -> Iterator[bool]:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s::bigint)", [key])
-        (held,) = cursor.fetchone()
-    try:
-        yield held
-    finally:
-        if held:
-            # A broken connection has let go already.
-            with suppress(Error), connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_unlock(%s::bigint)", [key])
-
-
-def _run(unit: Unit) -> None:
-    job = unit.job
-    if failed := job.after.exclude(state=Job.State.DONE).first():
-        return end(job, Job.State.FAILED, failed.error or "Work that this job needed was cancelled.")
+def _begin(unit: Unit, worker: str) -> str | None:
+    """Record the attempt, or give the reason why the job must fail instead."""
+    if failed := unit.job.after.exclude(state=Job.State.DONE).first():
+        return failed.error or "Work that this job needed was cancelled."
+    crashes = unit.crashes + _crashed(unit)
+    if crashes >= MOST_CRASHES:
+        return CRASHED
     if unit.attempts >= MOST_ATTEMPTS:
-        reason = (
-            f"The work was cut off {MOST_ATTEMPTS} times; it probably needs more memory than a worker has."
-        )
-        return end(job, Job.State.FAILED, reason)
-    Unit.objects.filter(pk=unit.pk).update(attempts=F("attempts") + 1)
-    Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(
-        state=Job.State.RUNNING, started=timezone.now()
+        return CUT_OFF
+    Unit.objects.filter(pk=unit.pk).update(
+        attempts=unit.attempts + 1, crashes=crashes, worker=worker, started=Now(), share_done=0
     )
+    if unit.job.state == Job.State.QUEUED:
+        queued = Job.objects.filter(pk=unit.job_id, state=Job.State.QUEUED)
+        queued.update(state=Job.State.RUNNING, started=timezone.now())
+    return None
+
+
+def _crashed(unit: Unit) -> bool:
+    """Whether the last attempt's process died alone, while its worker and the database lived on."""
+    if not unit.worker or unit.started is None:
+        return False
+    return any(alive.name == unit.worker and alive.since < unit.started for alive in roster.workers())
+
+
+def _run(unit: Unit) -> str | None:
+    """Give the reason if the job must fail."""
     try:
-        return _complete(unit, ACTIONS[unit.action](Turn(unit), **unit.arguments))
+        _complete(unit, ACTIONS[unit.action](Turn(unit), **unit.arguments))
     except Cancelled:
-        return None
+        pass
     except Refusal as refusal:
-        reason = str(refusal)
+        return str(refusal)
     except MemoryError:
-        reason = "The job needs more memory than a worker has: try fewer texts or features."
+        return OUT_OF_MEMORY
     except Exception as error:
-        if isinstance(error, OperationalError | InterfaceError) and not connection.is_usable():
+        if is_disk_full(error):
+            return DISK_FULL
+        if isinstance(error.__cause__, DeadlockDetected | SerializationFailure):
+            excuse(unit.pk)
+            return None
+        if isinstance(error, DATABASE_ERRORS) and not connection.is_usable():
             raise
         logger.exception("%s failed", unit)
-        reason = (
+        return (
             f"Stylosite met an unexpected error ({type(error).__name__}); the workers' log has the details."
         )
-    return end(job, Job.State.FAILED, reason)
+    return None
 
 
 @transaction.atomic
@@ -128,5 +145,10 @@ def _complete(unit: Unit, output: bytes | None) -> None:
     # The row lock makes the last two units finish in turn, so that one of them sees the other done.
     if Job.objects.select_for_update(no_key=True).filter(pk=unit.job_id, finished=None).first():
         Unit.objects.filter(pk=unit.pk).update(done=True, share_done=1, output=output)
-        if not unit.job.units.filter(done=False).exists():
+        left = unit.job.units.filter(done=False)
+        stage = left.order_by("stage").values_list("stage", flat=True).first()
+        if stage is None:
             end(unit.job, Job.State.DONE)
+        elif stage > unit.stage:
+            # This worker goes on to one of them.
+            wake_on_commit(left.filter(stage=stage).count() - 1)

@@ -1,41 +1,46 @@
 """Wake-ups name no work, so losing or repeating one is harmless."""
 
-import logging
-from typing import Any
+from contextlib import suppress
+from functools import cache
+from threading import BoundedSemaphore, Thread
 
-from celery import bootsteps, current_app
+from celery import Celery
+from django.conf import settings
 from kombu.exceptions import OperationalError
 
 TASK = "stylosite.work"
-SWEEP_SECONDS = 5
+MOST_WAKE_UPS = 8
+IMPATIENT = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 1}
 
-logger = logging.getLogger(__name__)
+_senders = BoundedSemaphore(4)
 
 
 def wake(workers: int = 1) -> None:
-    try:
-        for _ in range(workers):
-            current_app.send_task(TASK, retry=False, ignore_result=True)
-    except OperationalError as error:
-        logger.warning("The broker is away (%s); the work will start when it is back.", error)
+    """From a thread of its own, so that a silent broker holds nobody up."""
+
+    def send() -> None:
+        try:
+            send_wake_ups(workers)
+        finally:
+            _senders.release()
+
+    if workers > 0 and _senders.acquire(blocking=False):
+        Thread(target=send, daemon=True).start()
 
 
-class Sweeper(bootsteps.StartStopStep):
-    """Wakes an idle worker now and then, to pick up units whose wake-up or worker was lost."""
+def send_wake_ups(workers: int) -> bool:
+    """Say whether the broker took them."""
+    sender = _sender()
+    broker = sender.connection_for_write(transport_options=IMPATIENT)
+    with suppress(OperationalError, *broker.connection_errors, *broker.channel_errors), broker:
+        broker.connect()
+        for _ in range(min(workers, MOST_WAKE_UPS)):
+            sender.send_task(TASK, connection=broker, retry=False, ignore_result=True)
+        return True
+    return False
 
-    requires = ("celery.worker.consumer.tasks:Tasks",)
-    timer: Any = None
 
-    def start(self, consumer: Any) -> None:
-        self.sweep(consumer)
-        self.timer = consumer.timer.call_repeatedly(SWEEP_SECONDS, self.sweep, (consumer,))
-
-    def stop(self, consumer: Any) -> None:
-        if self.timer:
-            self.timer.cancel()
-
-    @staticmethod
-    def sweep(consumer: Any) -> None:
-        from celery.worker.state import reserved_requests
-
-        wake(consumer.pool.num_processes - len(reserved_requests))
+@cache
+def _sender() -> Celery:
+    # Not Celery's current app, which differs from thread to thread.
+    return Celery(set_as_current=False, broker=settings.CELERY_BROKER_URL, fixups=[])

@@ -64,7 +64,14 @@ class Unit(models.Model):
     number = models.PositiveIntegerField(default=0)
     action = models.CharField(max_length=40)
     arguments = models.JSONField(default=dict, blank=True)
+    # Its job's priority plus its rank among the units submitted with it. Low places go first, so a small
+    # submission overtakes the rest of a large one.
+    place = models.PositiveIntegerField(default=0)
     attempts = models.PositiveSmallIntegerField(default=0)
+    crashes = models.PositiveSmallIntegerField(default=0)
+    # Of the latest attempt.
+    worker = models.CharField(max_length=40, blank=True)
+    started = models.DateTimeField(null=True, blank=True)
     share_done = models.FloatField(default=0)
     done = models.BooleanField(default=False)
     # For a later stage to read; dropped when the job ends.
@@ -72,6 +79,7 @@ class Unit(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "stage", "number"], name="one_unit_a_place")]
+        indexes = [models.Index(fields=["place", "id"], condition=Q(done=False), name="units_to_do")]
 
     def __str__(self) -> str:
         return f"{self.action} {self.stage}.{self.number} of job {self.job_id}"

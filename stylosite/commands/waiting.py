@@ -5,35 +5,79 @@ import time
 from contextlib import suppress
 
 import click
-from django.db import Error
+from django.db import Error, connection
 
 from projects.errors import Refusal
+from projects.jobs import roster
 from projects.jobs.queue import cancel
 from projects.jobs.runner import work_once
 from projects.models import Job
+from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
+from stylosite.embedded.home import check_space
+from stylosite.embedded.worker import Worker
 
 POLL_SECONDS = 0.03
 TERMINAL_SECONDS, LOG_SECONDS = 0.3, 3.0
+OUTAGE_SECONDS = 120
 
 
 def wait_for(job: Job, *, helping: bool = False) -> None:
     """`helping` runs the job's units here as well, which saves waiting for workers that are still starting."""
-    on_terminal, shown = sys.stderr.isatty(), time.monotonic()
+    watch = _Watch(job)
     try:
         while not job.is_finished:
-            if not (helping and work_once(job=job)):
-                time.sleep(POLL_SECONDS)
-            job.refresh_from_db()
-            if time.monotonic() - shown > (TERMINAL_SECONDS if on_terminal else LOG_SECONDS):
-                shown = time.monotonic()
-                line = "{:4.0%} {}".format(*job.progress())
-                click.echo(f"\r\x1b[K{line}" if on_terminal else line, err=True, nl=not on_terminal)
+            try:
+                if not (helping and work_once(job=job)):
+                    time.sleep(POLL_SECONDS)
+                job.refresh_from_db()
+                watch.report()
+            except DATABASE_ERRORS as error:
+                if is_disk_full(error):
+                    raise Refusal(DISK_FULL) from error
+                _wait_for_database(watch)
+    except Job.DoesNotExist:
+        raise Refusal("The job was deleted on the site.") from None
     except KeyboardInterrupt:
         with suppress(Error):
             cancel(job)
         raise
     finally:
-        if on_terminal:
-            click.echo("\r\x1b[K", err=True, nl=False)
+        watch.show("")
     if job.state != Job.State.DONE:
         raise Refusal(job.error or "The job was cancelled on the site.")
+
+
+class _Watch:
+    def __init__(self, job: Job) -> None:
+        self._job, self._worker = job, Worker()
+        self._on_terminal, self._shown = sys.stderr.isatty(), time.monotonic()
+        self._good_starts = len(self._worker.starts())
+
+    def report(self) -> None:
+        if time.monotonic() - self._shown < (TERMINAL_SECONDS if self._on_terminal else LOG_SECONDS):
+            return
+        self._shown = time.monotonic()
+        if roster.workers():
+            self._good_starts = len(self._worker.starts())
+        self._worker.check_starts(since=self._good_starts)
+        self.show("{:4.0%} {}".format(*self._job.progress()))
+
+    def show(self, line: str) -> None:
+        if self._on_terminal:
+            click.echo(f"\r\x1b[K{line}", err=True, nl=False)
+        elif line:
+            click.echo(line, err=True)
+
+
+def _wait_for_database(watch: _Watch) -> None:
+    watch.show("Waiting for the database to come back")
+    deadline = time.monotonic() + OUTAGE_SECONDS
+    while True:
+        connection.close()
+        time.sleep(0.5)
+        try:
+            return connection.ensure_connection()
+        except DATABASE_ERRORS:
+            check_space()
+            if time.monotonic() > deadline:
+                raise

@@ -83,6 +83,7 @@ PROJECTS = [
     route("api-tokens", ANY_USER, get={}, post=NAMED),
     route("revoke-token", Who({"owner"}), "token", post={}),
     route("health", PUBLIC),
+    route("operations", Who(STAFF, SIGNED_IN)),
     route("chart-library", PUBLIC, head={}),
 ]
 

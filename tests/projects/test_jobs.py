@@ -1,11 +1,19 @@
+import errno
+from datetime import timedelta
+
 import psycopg
 import pytest
-from django.db import connection
+from django.contrib.sessions.models import Session
+from django.db import OperationalError, connection
+from django.utils import timezone
 
 from projects.errors import Refusal
 from projects.jobs import runner
+from projects.jobs.claiming import next_units
+from projects.jobs.overseer import tidy
 from projects.jobs.queue import add_units, cancel, start_jobs
-from projects.models import Job
+from projects.models import Job, Unit
+from projects.outages import DISK_FULL
 from tests.building import work_off
 
 pytestmark = pytest.mark.django_db
@@ -34,7 +42,19 @@ def done(monkeypatch):
         turn.progress(0.5, "Half way")
         names.append("after the cancel")
 
-    for function in (note, plan, refuse, crash, linger):
+    def fill_disk(turn):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def reconnect(turn):
+        connection.close()
+        Job.objects.update(error="written without the lock")
+
+    def deadlock(turn):
+        names.append("tried")
+        if len(names) == 1:
+            raise OperationalError from psycopg.errors.DeadlockDetected()
+
+    for function in (note, plan, refuse, crash, linger, fill_disk, reconnect, deadlock):
         monkeypatch.setitem(runner.ACTIONS, function.__name__, function)
     return names
 
@@ -102,3 +122,62 @@ def test_a_unit_that_keeps_dying_is_given_up(done):
 def test_cancelling_stops_a_running_unit(done):
     assert ending(start("linger")) == ("cancelled", "")
     assert done == []
+
+
+def test_a_small_submission_overtakes_the_rest_of_large_ones(done):
+    start_jobs("note", [{"name": "many jobs"}] * 20, priority=Job.Priority.AWAITED)
+    large = Job.objects.create(kind="note", priority=Job.Priority.IMPORT)
+    add_units(large, "note", [{"name": "many units"}] * 20)
+    for _ in range(10):
+        runner.work_once()
+    start("note", Job.Priority.IMPORT, name="small")
+    work_off()
+    assert done.index("small") == 10
+
+
+def test_background_work_waits_for_a_lull_but_not_for_ever(done):
+    background = start("note", Job.Priority.BACKGROUND, name="background")
+
+    def is_offered(seconds_old):
+        Job.objects.filter(pk=background.pk).update(created=timezone.now() - timedelta(seconds=seconds_old))
+        return bool(next_units())
+
+    assert [is_offered(0), is_offered(10)] == [False, True]
+    cancel(start("note", name="a question"))
+    assert [is_offered(10), is_offered(40)] == [False, True]
+
+
+def test_restarts_do_not_count_as_crashes(done):
+    job = start("note", name="at last")
+    job.units.update(attempts=10, crashes=runner.MOST_CRASHES - 1, worker="gone", started=timezone.now())
+    assert ending(job) == ("done", "")
+
+
+def test_a_full_disk_is_named(done):
+    assert ending(start("fill_disk")) == ("failed", DISK_FULL)
+
+
+def test_the_loser_of_a_deadlock_tries_again(done):
+    assert ending(start("deadlock")) == ("done", "")
+    assert done == ["tried", "tried"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_unit_cannot_write_once_its_lock_is_lost(done):
+    job = start("reconnect")
+    with pytest.raises(OperationalError, match="lock was lost"):
+        runner.work_once()
+    job.refresh_from_db()
+    assert (job.state, job.error) == ("running", "")
+
+
+def test_tidying_drops_only_old_units_and_expired_sessions(done):
+    old, recent = start("note", name="old"), start("note", name="recent")
+    work_off()
+    waiting, now, day = start("note", name="waiting"), timezone.now(), timedelta(days=1)
+    Job.objects.filter(pk=old.pk).update(finished=now - day)
+    for key, expiry in (("expired", now - day), ("live", now + day)):
+        Session.objects.create(session_key=key, expire_date=expiry)
+    tidy()
+    assert {unit.job for unit in Unit.objects.all()} == {recent, waiting}
+    assert Session.objects.get().session_key == "live"

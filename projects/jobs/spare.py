@@ -1,0 +1,23 @@
+"""One more process, for new jobs while long ones hold all of a worker's own. Its overseer starts it."""
+
+import sys
+
+import django
+from celery.platforms import set_pdeathsig
+
+
+def main(worker: str, memory: int) -> None:
+    set_pdeathsig("SIGKILL")
+    django.setup()
+    from django.utils.module_loading import autodiscover_modules
+
+    from projects.jobs.claiming import untried_units
+    from projects.jobs.shifts import limit_memory, work_a_shift
+
+    autodiscover_modules("tasks")
+    limit_memory(memory)
+    work_a_shift(worker, untried_units)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]))
