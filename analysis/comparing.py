@@ -46,7 +46,7 @@ class Comparison:
     def parts(self) -> list[Differences]:
         libraries = [run.libraries for run in self.runs]
         parts = [
-            _differences("Answers", [_answers(data) for data in self.data]),
+            _differences("Answers", self._answers()),
             _differences("Settings", _shared([settings_of(run) for run in self.runs])),
             _differences("Texts", self._described_texts(), missing="not included"),
             _differences("Software", _shared(libraries)),
@@ -77,6 +77,13 @@ class Comparison:
         if reasons := self._unlike_folds():
             cautions.append(f"Their accuracy is not comparable: the tests differ in {listed(reasons)}.")
         return cautions
+
+    def _answers(self) -> list[dict[str, str]]:
+        """Figure by figure if every run has such figures, and otherwise as each run put it."""
+        figures = [_figures(data) for data in self.data]
+        if all(figures):
+            return figures
+        return [{"In words": " ".join(run.report.answer)} if run.result else {} for run in self.runs]
 
     def _unlike_folds(self) -> list[str]:
         tests = [
@@ -143,7 +150,7 @@ def _folds(run: Run, test: Mapping[str, Any], texts: Sequence[Labelled]) -> dict
     }
 
 
-def _answers(data: Mapping[str, Any]) -> dict[str, str]:
+def _figures(data: Mapping[str, Any]) -> dict[str, str]:
     answers: dict[str, str] = {}
     if test := _test(data):
         answers["Right on known texts"] = (

@@ -5,9 +5,11 @@ from typing import Any
 
 from analysis.report import Block, Chart, Link, Paragraph, Report, Section, Table
 
+# The job types whose answers name only texts, authors and settings. Others may list words.
+WORDLESS_ANSWERS = ("attribute", "verify", "rolling", "evaluate", "sweep")
 # The keys of a report's data that hold only verdicts, labels and numbers.
 FIGURES = ("method", "validation", "correct", "total", "accuracy", "interval", "protocol")
-RESULT_FIGURES = ("file", "author", "scores", "probabilities", "verdict")
+RESULT_FIGURES = ("file", "author", "scores", "probabilities", "verdict", "candidate", "likelihood_ratio")
 VERDICTS = ("attributed", "inconclusive", "none of these")
 HEADINGS = (
     *("Text", "Words", "Rank", "Candidate", "Best candidate", "Runner-up", "Verdict", "Lead", "Probability"),
@@ -26,7 +28,7 @@ def for_outsiders(report: Report) -> Report:
     return Report(answer=report.answer, sections=sections)
 
 
-def without_quotations(report: Report, labels: Collection[str]) -> Report:
+def without_quotations(report: Report, kind: str, labels: Collection[str]) -> Report:
     """Only what is known to hold no word of any text. `labels` are the names of authors and texts."""
     data: dict[str, Any] = {key: report.data[key] for key in FIGURES if key in report.data}
     if results := report.data.get("results"):
@@ -40,8 +42,7 @@ def without_quotations(report: Report, labels: Collection[str]) -> Report:
         and set(table.columns) <= set(HEADINGS)
         and all(cell in allowed for row in table.rows for cell in row if isinstance(cell, str))
     ]
-    # An attribution's or a test's answer names texts and authors; other answers may list words.
-    answer = report.answer if "validation" in data or "accuracy" in data else [WITHDRAWN]
+    answer = report.answer if kind in WORDLESS_ANSWERS else [WITHDRAWN]
     sections = [Section(title="The figures that remain", blocks=tables)] if tables else []
     return Report(answer=answer, sections=sections, data=data)
 

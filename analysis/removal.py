@@ -52,7 +52,7 @@ def purge_runs(versions: Sequence[int], **_: Any) -> None:
         end(Job.objects.get(run=pk), Job.State.FAILED, "A text that this run needed has been purged.")
         run = Run.objects.select_for_update(no_key=True).get(pk=pk)
         if run.result:
-            report = without_quotations(run.report, _labels(run))
+            report = without_quotations(run.report, run.kind, _labels(run))
             run.result, run.summary = report.model_dump_json(), report.answer[0]
         run.purged = timezone.now()
         run.save(update_fields=["result", "summary", "purged"])

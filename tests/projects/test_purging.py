@@ -45,7 +45,7 @@ def test_a_purge_leaves_the_words_in_no_table_and_the_runs_say_so(client, corpus
     add_files(corpus, {NAME: confiding(8)})
     text = corpus.texts.get(name=NAME)
     editing.cut(text=text, seen=text.version_id, start=0, end=300)
-    for kind in ("describe", "cluster", "evaluate"):
+    for kind in ("describe", "cluster", "contrast", "evaluate"):
         finished_run(corpus, owner, kind)
     request_index(corpus.pk)
     work_off()

@@ -225,3 +225,12 @@ def test_pages_need_no_more_queries_for_more_rows(client, run, corpus, owner, ed
     for number in (1, 2, 3):
         grow(number)
     assert counts() == before
+
+
+def test_runs_of_different_questions_are_compared_in_words(run, corpus, owner):
+    other = finished_run(corpus, owner, "describe")
+    comparison = Comparison([run, other])
+    assert differences(comparison)["Answers"] == {
+        "In words": [" ".join(own.report.answer) for own in (run, other)]
+    }
+    assert "different questions" in comparison.cautions()[0]
