@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Max
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -30,15 +31,15 @@ def start_jobs(action: str, arguments: Sequence[dict[str, Any]], *, priority: Jo
 
 def add_units(job: Job, action: str, arguments: Iterable[dict[str, Any]], *, stage: int = 0) -> None:
     """Fill one stage of a job. Doing it again changes nothing, so a unit may plan the later stages."""
-    opening = job.units.filter(stage=0, number=0).first() if stage else None
-    place = (opening.place if opening else job.priority) + stage
+    last_place = job.units.filter(stage__lt=stage).aggregate(last=Max("place"))["last"]
+    place = job.priority if last_place is None else last_place + 1
     units = [
         Unit(job=job, stage=stage, number=n, place=place + n, action=action, arguments=own)
         for n, own in enumerate(arguments)
     ]
     Unit.objects.bulk_create(units, batch_size=1000, ignore_conflicts=True)
     # A later stage is announced when the one before it ends.
-    if opening is None:
+    if last_place is None:
         wake_on_commit(len(units))
 
 

@@ -46,6 +46,11 @@ class Turn:
         self.unit, self.job = unit, unit.job
         self._share, self._step, self._reported = 0.0, "", 0.0
 
+    @property
+    def is_last_chance(self) -> bool:
+        """Whether one more death of the process would fail the job."""
+        return self.unit.crashes == MOST_CRASHES - 1 or self.unit.attempts == MOST_ATTEMPTS - 1
+
     def progress(self, share: float, step: str) -> None:
         self._share, self._step = share, step
         self.heartbeat()
@@ -94,13 +99,13 @@ def _begin(unit: Unit, worker: str) -> str | None:
     """Record the attempt, or give the reason why the job must fail instead."""
     if failed := unit.job.after.exclude(state=Job.State.DONE).first():
         return failed.error or "Work that this job needed was cancelled."
-    crashes = unit.crashes + _crashed(unit)
-    if crashes >= MOST_CRASHES:
+    unit.crashes += _crashed(unit)
+    if unit.crashes >= MOST_CRASHES:
         return CRASHED
     if unit.attempts >= MOST_ATTEMPTS:
         return CUT_OFF
     Unit.objects.filter(pk=unit.pk).update(
-        attempts=unit.attempts + 1, crashes=crashes, worker=worker, started=Now(), share_done=0
+        attempts=unit.attempts + 1, crashes=unit.crashes, worker=worker, started=Now(), share_done=0
     )
     if unit.job.state == Job.State.QUEUED:
         queued = Job.objects.filter(pk=unit.job_id, state=Job.State.QUEUED)

@@ -33,7 +33,7 @@ def send_wake_ups(workers: int) -> bool:
     sender = _sender()
     broker = sender.connection_for_write(transport_options=IMPATIENT)
     with suppress(OperationalError, *broker.connection_errors, *broker.channel_errors), broker:
-        broker.connect()
+        broker.ensure_connection(max_retries=0)
         for _ in range(min(workers, MOST_WAKE_UPS)):
             sender.send_task(TASK, connection=broker, retry=False, ignore_result=True)
         return True

@@ -130,9 +130,10 @@ def test_a_small_submission_overtakes_the_rest_of_large_ones(done):
     add_units(large, "note", [{"name": "many units"}] * 20)
     for _ in range(10):
         runner.work_once()
-    start("note", Job.Priority.IMPORT, name="small")
+    small = start("note", Job.Priority.IMPORT, name="small")
+    add_units(small, "note", [{"name": "its last stage"}], stage=30_000)
     work_off()
-    assert done.index("small") == 10
+    assert done[10:12] == ["small", "its last stage"]
 
 
 def test_background_work_waits_for_a_lull_but_not_for_ever(done):
