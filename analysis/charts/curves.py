@@ -14,7 +14,7 @@ def learning_chart(title: str, sizes: Sequence[int], curves: Mapping[str, Sequen
     ]
     marks = palette.by_group("features", list(curves), title="Features")
     for channel in marks.values():
-        channel["legend"] = {"orient": "bottom", "direction": "vertical", "labelLimit": 400}
+        channel["legend"] = {"title": None, "orient": "bottom", "direction": "vertical", "labelLimit": 400}
     tooltip = [{"field": "features"}, {"field": "blocks"}, {"field": "accuracy", "format": ".1%"}]
     spec = {
         "width": 560,
