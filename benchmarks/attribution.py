@@ -1,6 +1,6 @@
 """Errors of `auto` and of the standard methods, with whole works held out, and the time of one job.
 
-python -m benchmarks.attribution ../shared/corpora [--parts novels hard time] [--auto-only]
+python -m benchmarks.attribution ../shared/corpora [--parts time novels hard large] [--auto-only]
 """
 
 import argparse
@@ -90,12 +90,25 @@ def hard(corpora: Path, learners: dict[str, Learner]) -> None:
 
 def one_job(corpora: Path, learners: dict[str, Learner]) -> None:
     known, held = next(folds(load(NOVELS[0], corpora)))
+    _time_job(known, held)
+
+
+def large_job(corpora: Path, learners: dict[str, Learner]) -> None:
+    """Every corpus at once. Three languages make the vocabulary larger than a real corpus's."""
+    names = (*NOVELS, "oxquarry", "brunet", "german", "bronte", "federalist")
+    held, *known = [text for name in names for text in load(name, corpora) if text.author]
+    _time_job(known, [held])
+
+
+def _time_job(known: list[Document], held: list[Document]) -> None:
     study = Study([*known, *as_texts(passages(held, 1000), questioned=True)])
     start = time.process_time()
     Attribute(method=Auto()).run(study)
     print(
-        f"\nOne fold as a job, with {len(study.questioned)} questioned texts: {time.process_time() - start:.1f} "
-        f"CPU seconds (target: 30), {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB at most"
+        f"\n{sum(text.word_count for text in known):,} known words by {len(authors_of(known))} authors and "
+        f"{len(study.questioned)} questioned texts: {time.process_time() - start:.1f} CPU seconds, "
+        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB at most",
+        flush=True,
     )
 
 
@@ -111,7 +124,7 @@ def _starved(known: list[Document], held: list[Document]) -> Split:
 
 
 def main() -> None:
-    parts = {"time": one_job, "novels": novels, "hard": hard}
+    parts = {"time": one_job, "novels": novels, "hard": hard, "large": large_job}
     parser = argparse.ArgumentParser(description=__doc__)
     add_corpora_argument(parser)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))

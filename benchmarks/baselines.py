@@ -48,8 +48,8 @@ def pan_ensemble(known: Sequence[Document]) -> Predict:
     blocks = passages(known, TRAINING_WORDS)
     vectoriser = partial(TfidfVectorizer, sublinear_tf=True, min_df=0.05, lowercase=False)
     views = (
-        vectoriser(analyzer="char", ngram_range=(2, 5)),
-        vectoriser(analyzer="char", ngram_range=(2, 5), preprocessor=partial(regex.sub, r"[A-Za-z\d]", "*")),
+        vectoriser(analyzer="char", ngram_range=(3, 4)),
+        vectoriser(analyzer="char", ngram_range=(3, 4), preprocessor=partial(regex.sub, r"[A-Za-z\d]", "*")),
         vectoriser(ngram_range=(1, 3), token_pattern=r"\w+", lowercase=True),
     )
     models = [

@@ -16,7 +16,7 @@ from analysis.samples import Sample, Samples
 MOST_TEXTS = 40
 MOST_TEXTS_UNFOLDED = 3
 MOST_STRETCHES = 200
-TERMS_FOR, TERMS_AGAINST = 12, 6
+TERMS_FOR, TERMS_AGAINST = 10, 5
 READABLE_VIEWS = [VIEWS.index(words), VIEWS.index(word_pairs)]
 MASKS = {NAME: "[name]", NUMBER: "[number]"}
 SEARCH_SIGNS = {"*", "|"}
