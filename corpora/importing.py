@@ -27,8 +27,8 @@ from corpora.search.indexing import request_index
 from corpora.tagging import tag_in_background
 from projects.errors import Refusal
 from projects.jobs.queue import add_units
-from projects.jobs.runner import MOST_ATTEMPTS, Turn, action
-from projects.models import Job, User
+from projects.jobs.runner import MOST_CRASHES, Turn, action
+from projects.models import Job, Unit, User
 
 BYTES_A_UNIT = 1_500_000
 FILES_A_UNIT = 100
@@ -123,7 +123,7 @@ def _groups(uploads: Iterable[Upload]) -> Iterator[list[Upload]]:
 
 def _refuse_if_fatal(turn: Turn) -> None:
     """On its last attempt a unit spares the worker, or it would fail the whole upload."""
-    if turn.unit.attempts == MOST_ATTEMPTS - 1:
+    if turn.unit.attempts and Unit.objects.filter(pk=turn.unit.pk, crashes=MOST_CRASHES - 1).exists():
         raise Refusal("Reading the file stopped the worker every time. Split it, or save it as plain text.")
 
 

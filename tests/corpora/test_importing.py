@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -14,7 +15,7 @@ from corpora.models import Batch, Corpus, Upload, Version
 from corpora.readers import limits
 from corpora.readers.batches import Entry
 from projects.jobs.runner import work_once
-from projects.models import Job
+from projects.models import Job, Unit
 from tests.building import add_files, finished_run, prose, work_off
 
 
@@ -71,7 +72,8 @@ def test_a_file_that_kills_its_worker_costs_only_itself(empty, monkeypatch):
         try:
             work_once()
         except SystemExit:
-            continue
+            # As the runner counts it, when a child dies under a living worker.
+            Unit.objects.filter(done=False, attempts__gt=0).update(crashes=F("crashes") + 1)
     assert Job.objects.get(batch=batch).state == "done"
     assert outcomes(batch) == {"A_One.txt": "added", "A_bad.txt": "refused", "A_Two.txt": "added"}
 
