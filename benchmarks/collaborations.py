@@ -1,6 +1,6 @@
 """Boundaries between hands, on texts spliced from held-out novels and on the same novels left whole.
 
-python -m benchmarks.collaborations [--corpus novels-fr] [--pairs]
+python -m benchmarks.collaborations [--corpus novels-fr] [--pairs | --outsiders]
 """
 
 import argparse
@@ -76,7 +76,8 @@ def measure(cases: Sequence[Case], known: Sequence[Document], method: str) -> Co
                 spliced=len(right), right=int(right.sum()), true=len(true), near=near, drawn=len(found)
             )
         else:
-            tally.update(single=len(right), false=len(found))
+            sure = {stretch["author"] for stretch in stretches if stretch["verdict"] == "attributed"}
+            tally.update(single=len(right), false=len(found), texts=1, two_firm_hands=len(sure) > 1)
     return tally
 
 
@@ -86,6 +87,7 @@ def main() -> None:
     parser.add_argument("--corpus", default="novels-en")
     parser.add_argument("--method", default="auto")
     parser.add_argument("--pairs", action="store_true", help="only the two spliced authors are candidates")
+    parser.add_argument("--outsiders", action="store_true", help="read whole works by no candidate")
     arguments = parser.parse_args()
     random, tally = np.random.default_rng(0), Counter[str]()
     for known, held in folds(load(arguments.corpus, arguments.corpora)):
@@ -93,17 +95,29 @@ def main() -> None:
         pairs = [[ring[number - 1], work] for number, work in enumerate(ring)]
         # Each work is spliced with two others, and read once by itself.
         cases = [[spliced(pair, random), spliced(pair[:1], random)] for pair in pairs]
-        if not arguments.pairs:
+        if arguments.outsiders:
+            absent = ring[: len(ring) // 3]
+            candidates = [text for text in known if text.author not in authors_of(absent)]
+            tally += measure([spliced([work], random) for work in absent], candidates, arguments.method)
+        elif arguments.pairs:
+            for pair, own in zip(pairs, cases, strict=True):
+                candidates = [text for text in known if text.author in authors_of(pair)]
+                tally += measure(own, candidates, arguments.method)
+        else:
             tally += measure([case for own in cases for case in own], known, arguments.method)
-            continue
-        for pair, own in zip(pairs, cases, strict=True):
-            candidates = [text for text in known if text.author in authors_of(pair)]
-            tally += measure(own, candidates, arguments.method)
-    print(f"words given the right author: {tally['right'] / tally['spliced']:.1%} of {tally['spliced']:,}")
-    print(
-        f"boundaries found within {TOLERANCE} words: {tally['near'] / tally['true']:.1%} of {tally['true']}"
-        f" ({tally['drawn']} drawn)"
-    )
+    show(tally)
+
+
+def show(tally: Counter[str]) -> None:
+    if tally["true"]:
+        print(
+            f"words given the right author: {tally['right'] / tally['spliced']:.1%} of {tally['spliced']:,}"
+        )
+        print(
+            f"boundaries found within {TOLERANCE} words: {tally['near'] / tally['true']:.1%} of {tally['true']}"
+            f" ({tally['drawn']} drawn)"
+        )
+    print(f"single-author texts with two firm hands: {tally['two_firm_hands']} of {tally['texts']}")
     print(
         f"false boundaries in single-author texts: {tally['false']} in {tally['single']:,} words,"
         f" {30_000 * tally['false'] / tally['single']:.2f} in 30,000"

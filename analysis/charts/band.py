@@ -78,7 +78,7 @@ def band(title: str, stretches: Values, leanings: Values, authors: Sequence[str]
         },
     }
     note = (
-        "Above, the hands; a pale stretch is not firmly attributed. Below, how each passage leans when taken alone, "
+        "Above, the hands; a faint stretch is not firmly attributed. Below, how each passage leans when taken alone, "
         "which wavers even in one author's work. Each part opens its passage on the site."
     )
     spec = {

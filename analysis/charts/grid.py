@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.charts.key import distinct, shortened
 from analysis.features.counts import Floats
 from analysis.report import Chart
 
@@ -68,7 +69,9 @@ def confusion_chart(authors: Sequence[str], matrix: NDArray[np.int64]) -> Chart:
 def heat_map(names: Sequence[str], distances: Floats, order: Sequence[int]) -> Chart:
     """Past what can be labelled, neighbours in the order are averaged."""
     bands = np.array_split(np.array(order), min(len(order), MOST_ROWS))
-    labels = [names[band[0]] + (f" +{len(band) - 1}" if len(band) > 1 else "") for band in bands]
+    labels = distinct(
+        [shortened(names[band[0]], 26) + f" +{len(band) - 1}" * (len(band) > 1) for band in bands]
+    )
     members = np.zeros((len(bands), len(order)))
     for number, band in enumerate(bands):
         members[number, band] = 1
@@ -76,12 +79,18 @@ def heat_map(names: Sequence[str], distances: Floats, order: Sequence[int]) -> C
     pairs = members @ (1 - np.eye(len(order))) @ members.T
     means = (members @ distances @ members.T / np.maximum(pairs, 1)).round(5)
     cells = np.ma.masked_where(pairs == 0, means).tolist()
-    step = int(np.clip(640 // len(bands), 9, 36))
-    axis = {"title": None, "labelFontSize": min(step, 11), "labelLimit": 150, "ticks": False, "domain": False}
+    step = int(np.clip(640 // len(bands), 8, 36))
+    axis = {
+        "title": None,
+        "labelFontSize": min(step + 1, 11),
+        "labelLimit": 200,
+        "ticks": False,
+        "domain": False,
+    }
     side = {"type": "nominal", "scale": {"domain": labels}}
     spec = {
         "width": {"step": step},
-        "height": {"step": step},
+        "height": {"step": max(step, 10)},
         "data": {
             "values": [
                 {"text": label, "distance": row, "number": list(range(len(row)))}

@@ -24,7 +24,7 @@ class Key:
         self.samples, self.title, self.apart = list(samples), title, apart
         groups = [sample.document.author for sample in self.samples] if groups is None else groups
         self.groups = [group or apart for group in groups]
-        self.names = _distinct([sample.document.title for sample in self.samples])
+        self.names = distinct([sample.document.title for sample in self.samples])
 
     def datum(self, row: int) -> dict[str, Any]:
         """The page opens the passage of a datum that has `document`."""
@@ -40,14 +40,14 @@ def shortened(name: str, length: int) -> str:
     return name if len(name) <= length else f"{name[: length - 7]}…{name[-6:]}"
 
 
-def _distinct(names: Sequence[str]) -> list[str]:
+def distinct(names: Sequence[str]) -> list[str]:
     repeats, seen = Counter(names), Counter[str]()
-    taken, distinct = set(names), []
+    taken, result = set(names), []
     for name in names:
         numbered = name
         while repeats[name] > 1 and numbered in taken:
             seen[name] += 1
             numbered = f"{name}_{seen[name]}"
         taken.add(numbered)
-        distinct.append(numbered)
-    return distinct
+        result.append(numbered)
+    return result

@@ -11,6 +11,9 @@ from analysis.features.counts import Floats
 
 WIDTH, HEIGHT = 680, 500
 LABEL_LENGTH, LETTER_WIDTH, LINE_HEIGHT = 22, 5.6, 11
+# A click on the legend picks out one group.
+PICK = {"name": "pick", "select": {"type": "point", "fields": ["group"]}, "bind": "legend"}
+FADE = {"condition": {"param": "pick", "value": 0.9}, "value": 0.12}
 Values = list[dict[str, Any]]
 
 
@@ -62,7 +65,12 @@ def spec(
         "layer": [
             {
                 "data": {"values": rules},
-                "mark": {"type": "rule", "opacity": 0.45, "color": palette.NEUTRAL, "aria": False},
+                "mark": {
+                    "type": "rule",
+                    "opacity": 0.45 if len(lines) < 400 else 0.15,
+                    "color": palette.NEUTRAL,
+                    "aria": False,
+                },
                 "encoding": {
                     "x2": {"field": "x2"},
                     "y2": {"field": "y2"},
@@ -80,15 +88,20 @@ def spec(
                         "name": "zoom",
                         "select": {"type": "interval", "zoom": "wheel![event.shiftKey]"},
                         "bind": "scales",
-                    }
+                    },
+                    *([PICK] if "shape" in marks else []),
                 ],
                 "mark": {
                     "type": "point",
                     "filled": True,
                     "size": 75 if len(values) < 300 else 35,
-                    "opacity": 0.9,
+                    "invalid": None,
                 },
-                "encoding": {**marks, "tooltip": tooltip},
+                "encoding": {
+                    **marks,
+                    "opacity": FADE if "shape" in marks else {"value": 0.9},
+                    "tooltip": tooltip,
+                },
             },
             *(
                 {

@@ -113,6 +113,11 @@ def _spec(
         {**key.datum(leaf), **places[leaf], **labels[leaf], "label": shortened(name, LABEL_LENGTH)}
         for leaf, name in enumerate(key.names)
     ]
+    forks = {
+        "data": {"values": [{**places[node], "support": share} for node, share in tree.support.items()]},
+        "mark": {"type": "circle", "color": palette.NEUTRAL, "size": 28, "opacity": 1},
+        "encoding": {"tooltip": [SUPPORT]},
+    }
     return {
         "width": size[0],
         "height": size[1],
@@ -129,15 +134,9 @@ def _spec(
                 "mark": {"type": "rule", "color": palette.NEUTRAL, "strokeCap": "round", "aria": False},
                 "encoding": {"x2": {"field": "x2"}, "y2": {"field": "y2"}},
             },
+            *([forks] if tree.support else []),
             {
-                "data": {
-                    "values": [{**places[node], "support": share} for node, share in tree.support.items()]
-                },
-                "mark": {"type": "circle", "color": palette.NEUTRAL, "size": 28, "opacity": 1},
-                "encoding": {"tooltip": [SUPPORT]},
-            },
-            {
-                "mark": {"type": "point", "filled": True, "size": 70, "opacity": 1},
+                "mark": {"type": "point", "filled": True, "size": 70, "opacity": 1, "invalid": None},
                 "encoding": {**key.marks(), "tooltip": TIPS},
             },
             {

@@ -113,15 +113,20 @@ def _neighbour_joining(distances: Floats) -> Tree:
 
 
 def consensus(trees: Sequence[Tree], strength: float) -> Tree:
-    """The splits found in more than this share of the trees, which is at least a half; for 1, in all."""
+    """The splits found in more than this share of the trees, which is at least a half; for 1, in all.
+
+    Branches follow the last tree's order. By file name, unresolved texts would seem to group by author.
+    """
     leaves, found = trees[0].leaves, Counter(split for tree in trees for split in tree.splits())
     kept = [split for split, times in found.items() if times > strength * len(trees) or times == len(trees)]
     tops = {leaf: 1 << leaf for leaf in range(leaves)}
+    places = np.argsort(trees[-1].order).tolist()
     children, support = {}, {}
     for node, side in enumerate(
         [*sorted(kept, key=lambda bits: (bits.bit_count(), bits)), 2**leaves - 1], leaves
     ):
-        children[node] = [top for top, bits in tops.items() if bits & side]
+        children[node] = sorted((top for top, bits in tops.items() if bits & side), key=places.__getitem__)
+        places.append(places[children[node][0]])
         tops = {top: bits for top, bits in tops.items() if not bits & side} | {node: side}
         if side in found:
             support[node] = found[side] / len(trees)

@@ -11,7 +11,7 @@
 #let caption(part) = block(sticky: true, above: 1.4em, below: 0.7em, strong(part.title))
 #let note(part) = if part.note != "" { block(above: 0.7em, text(9pt, faint, part.note)) }
 // File names have no spaces to break at.
-#let breakable(name) = name.replace(regex("[_/,]"), found => found.text + "\u{200b}")
+#let breakable(name) = if name.len() < 24 { name } else { name.split("_").join([\_#h(0pt)]) }
 
 #let paragraph(part) = if part.caution {
   block(stroke: (left: 2pt + rgb("#8a5a00")), inset: (left: 8pt, y: 4pt), part.text)
@@ -27,7 +27,7 @@
     note(part)
   }
   // A tree that would be too small to read gets a long page of its own.
-  if fitted < 0.6 * scale { page(height: auto, drawn(scale)) } else { block(breakable: false, above: 1.4em, drawn(fitted)) }
+  if fitted < 0.75 * scale { page(height: auto, drawn(scale)) } else { block(breakable: false, above: 1.4em, drawn(fitted)) }
 }
 
 #let figures(part) = {

@@ -7,9 +7,12 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from analysis import specs
+from analysis.evaluation.protocols import DESCRIPTIONS
 from analysis.experiments.base import Experiment, MethodExperiment
+from analysis.experiments.sweep import Sweep
 from analysis.exports.references import WORKS, cited
 from analysis.features.options import VectorOptions
+from analysis.methods.delta import Delta
 from analysis.methods.distances import TITLES
 from analysis.models import Run
 from analysis.options import Options
@@ -18,7 +21,21 @@ from analysis.wording import listed
 from projects.errors import Refusal
 
 LONGEST_ARGUMENT = 200
+COMPARED = {"profile": "author's known texts taken together", "text": "known text"}
 UNITS = {"form": "word forms", "lemma": "lemmas", "character": "characters", "tag": "part-of-speech tags"}
+# By the name of a method or job type; a job type's may quote its options.
+DETAILS = {
+    "auto": "It averages ridge regressions on the words, word pairs, character runs and, where tagged, parts of "
+    "speech of short blocks, and calibrates its probabilities on known works that it holds out whole.",
+    "attribute": "The method was tested on known works held out whole, at the questioned texts' length.",
+    "cluster": "Terms and scales were taken from all the texts, and trees were grown with the linkage “{linkage}”.",
+    "contrast": "Texts were cut into equal segments, and terms whose Zeta lay more than {threshold} from zero were "
+    "taken as markers. Questioned texts had no part in the choice.",
+    "rolling": "Windows of {window:,} words were scored along each text and joined by a hidden Markov model, whose "
+    "scale and cost of a change of hand were set on held-out known texts.",
+    "sweep": "Works were held out in up to {folds} folds, and the best setting's accuracy was estimated by nested "
+    "cross-validation. Terms and scales were chosen anew in each fold.",
+}
 
 
 def sections(run: Run) -> list[Section]:
@@ -33,7 +50,7 @@ def sections(run: Run) -> list[Section]:
     if (run.report.data.get("validation") or run.report.data).get("interval"):
         sentences.append("The interval of an accuracy is Wilson's, widened where passages share a work.")
         works.append("Wilson 1927")
-    sentences += [f"The methods are described by {listed(works, len(works))}."] if works else []
+    sentences += [f"For the methods and their background, see {listed(works, len(works))}."] if works else []
     references: list[Block] = [Paragraph(text=WORKS[work]) for work in sorted(works, key=str.lower)]
     return [
         Section(title="Methods", blocks=[Paragraph(text=" ".join(sentences))]),
@@ -47,13 +64,23 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
     options: Options = experiment
     if isinstance(experiment, MethodExperiment):
         options = experiment.method
-        yield f"The method was {options.title}: {_continued(options.description())}"
-    if isinstance(options, VectorOptions) and (distance := getattr(options, "distance", None)) != "labbe":
+        # A Delta's description is that of its default distance.
+        about = "." if isinstance(options, Delta) else f": {_continued(options.description())}"
+        yield f"The method was {options.title}{about}"
+        yield from [DETAILS[options.name]] if options.name in DETAILS else []
+    distance = getattr(options, "distance", None)
+    if isinstance(options, VectorOptions) and not isinstance(options, Sweep) and distance != "labbe":
         yield from _features(options)
         if isinstance(experiment, MethodExperiment):
             yield "Terms and scales were taken from the known texts alone."
-    if distance := getattr(options, "distance", None):
+    if isinstance(options, Delta):
+        yield f"Each text was compared with each {COMPARED[options.compare]}."
+    elif distance:
         yield f"Texts were compared by {TITLES[distance]}."
+    if experiment.name in DETAILS:
+        yield DETAILS[experiment.name].format_map(dict(experiment))
+    if protocol := getattr(experiment, "protocol", None):
+        yield DESCRIPTIONS[protocol]
 
 
 def _continued(description: str) -> str:

@@ -1,6 +1,6 @@
 """Burrows's Delta and its relatives: the nearest author, by a distance between frequencies."""
 
-from typing import ClassVar, Self
+from typing import ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from scipy import sparse
 from analysis.features.counts import Counts, Floats
 from analysis.features.options import MostFrequent, VectorOptions
 from analysis.methods.base import Attributor, Method
-from analysis.methods.distances import Distance, Metric, labbe
+from analysis.methods.distances import TITLES, Distance, Metric, labbe
 from analysis.methods.nearest import Compare, Nearest
 from analysis.report import Section
 from analysis.samples import Samples
@@ -62,11 +62,19 @@ class LabbeAttributor(DistanceAttributor):
         return labbe(these, those)
 
 
+class _TitleOfDistance:
+    """So that a result by Eder's Delta is not reported under Burrows's name."""
+
+    def __get__(self, method: "Delta | None", kind: type["Delta"]) -> str:
+        title = TITLES[method.distance if method else kind.model_fields["distance"].default]
+        return title[0].upper() + title[1:]
+
+
 class Delta(VectorOptions, Method):
     """The mean difference between standardised frequencies of the commonest words (Burrows 2002)."""
 
     name: ClassVar[str] = "delta"
-    title: ClassVar[str] = "Burrows's Delta"
+    title: ClassVar[str] = cast(str, _TitleOfDistance())
     scores_distance: ClassVar[bool] = True
 
     compare: Compare = "profile"
@@ -80,7 +88,6 @@ class CosineDelta(Delta):
     """The angle between standardised frequencies of the commonest words. It stays good with long word lists."""
 
     name: ClassVar[str] = "cosine-delta"
-    title: ClassVar[str] = "Cosine Delta"
 
     mfw: MostFrequent = 2000
     distance: Distance = "cosine-delta"

@@ -3,7 +3,8 @@ const style = getComputedStyle(document.documentElement);
 const [ink, faint, rule] = ["--ink", "--faint", "--rule"].map((name) => style.getPropertyValue(name));
 const config = {
   background: "transparent",
-  font: "system-ui, sans-serif",
+  // Labels are placed for the widths of these fonts, which the downloads use too.
+  font: "Liberation Sans, Arial, Helvetica, sans-serif",
   text: { color: ink },
   title: { color: ink },
   view: { stroke: rule },
@@ -34,6 +35,8 @@ async function draw(chart) {
     defaultStyle: false,
     tooltip: { disableDefaultStyle: true },
   });
+  // A tree of a thousand texts scrolls in its own frame.
+  if (chart.scrollHeight > 2000) chart.classList.add("scroll", "tall");
   if (chart.dataset.texts) openPassages(view, chart);
 }
 
