@@ -120,6 +120,10 @@ class Rolling(MethodExperiment):
         test = segmenter.test(tracks, self.seed)
         trust = _trust(test, whole_works=can_hold_out_works(study.known))
         doubts = [doubt for text in study.questioned if (doubt := pitfalls.doubt(text))][:MOST_TOLD]
+        if not readings[0].hands[0].verdict:
+            doubts.append(
+                f"{self.method.title} always names a candidate, even if none of them is the author."
+            )
         sections = [
             Section(
                 title=reading.document.title,
@@ -265,7 +269,10 @@ def _sentence(reading: Reading) -> str:
             "attributed, and a single author who is not among the candidates can look like this too."
         )
     doubt = f" Stretches that make up {unsure:.0%} of it are not firmly attributed." if unsure else ""
-    return f"In “{title}” the hand changes {times}, between {parts}.{doubt}"
+    sure = len({hand.author for hand in hands if hand.verdict == "attributed"}) > 1
+    return (
+        f"In “{title}” the hand {'changes' if sure else 'seems to change'} {times}, between {parts}.{doubt}"
+    )
 
 
 def _trust(test: dict[str, float], *, whole_works: bool) -> str:
