@@ -91,6 +91,9 @@ DATABASES = {"default": env.db("DATABASE_URL", default="postgresql:///stylosite"
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 # Binding on the server sends texts and packed arrays as they are, not as escaped SQL.
 DATABASES["default"].setdefault("OPTIONS", {})["server_side_binding"] = True
+# A database machine that vanishes must not hang a worker or a request for hours. The URL's own values win.
+_PATIENCE = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+DATABASES["default"]["OPTIONS"] = _PATIENCE | {"tcp_user_timeout": 60_000} | DATABASES["default"]["OPTIONS"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in throttling must count across processes, and must not depend on the broker.
 CACHES = {
