@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Container
 from contextlib import suppress
 from datetime import timedelta
 
@@ -19,7 +20,7 @@ from projects.jobs.claiming import next_units, untried_units
 from projects.jobs.runner import excuse
 from projects.jobs.wake import send_wake_ups
 from projects.limits import worker_bytes
-from projects.models import Unit
+from projects.models import Job, Unit
 from projects.outages import DATABASE_ERRORS
 
 LOOK_SECONDS = 0.5
@@ -71,16 +72,19 @@ class Overseer:
             self._spare = None
         now = time.monotonic()
         self._claims = {claim: self._claims.get(claim, now) for claim in roster.claims(self.name)}
-        self._stop_unwanted(now)
+        running = Unit.objects.filter(pk__in=[claim.unit for claim in self._claims], job__finished=None)
+        priorities = dict(running.values_list("pk", "job__priority"))
+        if Job.Priority.AWAITED in priorities.values():
+            # Tagging comes in short pieces, though the first must load the tagger.
+            self._last_moved = now
+        self._stop_unwanted(now, wanted=priorities)
         self._keep_moving(now)
         if now > self._next_tidying:
             self._next_tidying = now + TIDY_EVERY.total_seconds()
             tidy()
 
-    def _stop_unwanted(self, now: float) -> None:
+    def _stop_unwanted(self, now: float, wanted: Container[int]) -> None:
         """Kill processes whose job was cancelled or deleted: inside a long NumPy call nothing else reaches them."""
-        running = Unit.objects.filter(pk__in=[claim.unit for claim in self._claims], job__finished=None)
-        wanted = set(running.values_list("pk", flat=True))
         self._unwanted = {c: self._unwanted.get(c, now) for c in self._claims if c.unit not in wanted}
         for claim, since in self._unwanted.items():
             if now - since >= GRACE_SECONDS:

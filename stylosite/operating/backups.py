@@ -10,8 +10,7 @@ import zlib
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
-import psycopg
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import DataError, IntegrityError, ProgrammingError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from psycopg.sql import SQL, Composed, Identifier
@@ -20,11 +19,6 @@ from pydantic import BaseModel
 from projects.errors import Refusal
 
 MANIFEST = "stylosite-backup.json"
-# What zipfile, pydantic and PostgreSQL raise on bytes that are not as they were written.
-DAMAGE = (
-    *(BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError),
-    *(psycopg.DataError, psycopg.IntegrityError, psycopg.ProgrammingError, DataError, IntegrityError),
-)
 
 
 class Manifest(BaseModel):
@@ -54,16 +48,23 @@ def back_up(path: Path, *, secret_key: str = "") -> None:
 
 def restore(path: Path, *, replace: bool = False) -> Manifest:
     """All in one transaction, so a failure changes nothing. The schema is left as it was at the backup."""
+    damaged = Refusal(f"{path} is damaged, or is not a Stylosite backup. Nothing was changed.")
     try:
-        with ZipFile(path) as archive, transaction.atomic():
+        with ZipFile(path) as archive:
             manifest = Manifest.model_validate_json(archive.read(MANIFEST))
-            _check_unused(replace)
-            _make_tables(manifest)
+            if archive.testzip() or not manifest.columns.keys() <= set(archive.namelist()):
+                raise damaged
+    except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError) as error:
+        raise damaged from error
+    with ZipFile(path) as archive, transaction.atomic():
+        _check_unused(replace)
+        _make_tables(manifest)
+        if manifest.columns.keys() != _columns().keys():
+            raise damaged
+        try:
             _fill_tables(archive, manifest)
-    except PermissionError as error:
-        raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
-    except DAMAGE as error:
-        raise Refusal(f"{path} is damaged, or is not a Stylosite backup. Nothing was changed.") from error
+        except (DataError, IntegrityError, ProgrammingError) as error:
+            raise damaged from error
     return manifest
 
 
@@ -76,7 +77,7 @@ def _is_replaceable(path: Path) -> bool:
 
 @transaction.atomic
 def _write(archive: ZipFile, secret_key: str) -> None:
-    with connection.cursor() as cursor:
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         columns = _columns()
         if not columns:
@@ -145,13 +146,11 @@ def _make_tables(manifest: Manifest) -> None:
     in_order = dict.fromkeys(node for last in manifest.migrations for node in graph.forwards_plan(last))
     executor.migrate(manifest.migrations, plan=[(graph.nodes[node], False) for node in in_order])
     connection.check_constraints()
-    if manifest.columns.keys() != _columns().keys():
-        raise ValueError("the backup's tables are not those of its migrations")
-    _for_all_tables("TRUNCATE {}")
 
 
 def _fill_tables(archive: ZipFile, manifest: Manifest) -> None:
-    with connection.cursor() as cursor:
+    _for_all_tables("TRUNCATE {}")
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         for table, names in manifest.columns.items():
             with archive.open(table) as member, cursor.copy(_copy(table, names, "FROM STDIN")) as rows:
                 shutil.copyfileobj(member, rows)

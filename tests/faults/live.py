@@ -13,10 +13,12 @@ import psycopg
 import requests
 
 from projects.jobs.roster import HELD_UNITS
+from projects.models import Job
 from stylosite.embedded.servers import Postgres
 from tests.processes import eventually, family, living, parents, service_pid
 from tests.servers import environment_for, serving
 
+TO_DO = "FROM projects_unit unit JOIN projects_job job ON job.id = job_id WHERE NOT done AND finished IS NULL"
 NEW_USERS = """
 import json
 from projects.accounts import sign_in_path
@@ -99,7 +101,16 @@ class Live:
         return self.sql(statement, *parameters)[0][0]
 
     def wait_until_idle(self, seconds=120):
-        patiently(lambda: not self.sql("SELECT FROM projects_job WHERE finished IS NULL LIMIT 1"), seconds)
+        patiently(lambda: not self.unfinished(), seconds)
+
+    def unfinished(self):
+        """The actions still to be done. Background jobs are aged, so that they do not wait for a lull."""
+        self.sql(
+            "UPDATE projects_job SET created = created - interval '1 hour' WHERE priority = %s"
+            " AND state = 'queued' AND created > now() - interval '1 hour'",
+            int(Job.Priority.BACKGROUND),
+        )
+        return {action for (action,) in self.sql(f"SELECT DISTINCT action {TO_DO}")}
 
     def running(self):
         """The action and the process id of each unit that is running."""

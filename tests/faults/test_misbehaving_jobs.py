@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from projects.errors import Refusal
+from projects.jobs import runner
+from projects.jobs.queue import start_jobs
+from projects.models import Job
+from stylosite.commands.waiting import wait_for
+from stylosite.embedded import workers
+from tests.processes import eventually, living, needs_proc
+
+pytestmark = needs_proc
+
+
+@pytest.fixture
+def start(live):
+    """Queue a job and send no wake-up, as if it had been lost."""
+
+    def start(action, **arguments):
+        return live.value(
+            "WITH job AS (INSERT INTO projects_job (kind, state, priority, step, error, created)"
+            " VALUES (%s, 'queued', 0, '', '', now()) RETURNING id)"
+            " INSERT INTO projects_unit"
+            " (job_id, action, arguments, stage, number, place, attempts, crashes, worker, share_done, done)"
+            " SELECT id, %s, %s, 0, 0, 0, 0, 0, '', 0, false FROM job RETURNING job_id",
+            *(action, action, json.dumps(arguments)),
+        )
+
+    eventually(live.is_healthy)
+    yield start
+    live.sql("UPDATE projects_job SET state = 'cancelled', finished = now() WHERE finished IS NULL")
+    eventually(lambda: not live.running())
+
+
+def ending(live, job):
+    ended = "SELECT state, error FROM projects_job WHERE id = %s AND finished IS NOT NULL"
+    return eventually(lambda: live.sql(ended, job))[0]
+
+
+def test_jobs_that_crash_or_outgrow_memory_fail_plainly_and_the_queue_moves_on(live, start):
+    crash, hog, nap = start("crash"), start("hog"), start("nap")
+    assert ending(live, crash) == ("failed", runner.CRASHED)
+    assert ending(live, hog) == ("failed", runner.OUT_OF_MEMORY)
+    assert ending(live, nap) == ("done", "")
+
+
+def test_a_short_job_passes_long_ones_and_those_can_be_stopped_inside_a_c_call(live, start):
+    cancelled, deleted = start("stick", seconds=600), start("stick", seconds=600)
+    eventually(lambda: len(live.running()) == 2)
+    stuck = {pid for _, pid in live.running()}
+    assert ending(live, start("nap")) == ("done", "")
+    assert living(stuck) == stuck
+
+    live.sql("UPDATE projects_job SET state = 'cancelled', finished = now() WHERE id = %s", cancelled)
+    live.sql(
+        "WITH units AS (DELETE FROM projects_unit WHERE job_id = %s) DELETE FROM projects_job WHERE id = %s",
+        *(deleted, deleted),
+    )
+    eventually(lambda: not living(stuck))
+    assert ending(live, start("nap")) == ("done", "")
+
+
+@pytest.mark.django_db
+def test_a_command_says_why_its_worker_does_not_start(mischief, monkeypatch):
+    for name, value in (mischief | {"BROKEN_WORKER": "1"}).items():
+        monkeypatch.setenv(name, value)
+    (job,) = start_jobs("nap", [{}], priority=Job.Priority.EXPERIMENT)
+    with workers(), pytest.raises(Refusal, match=r"The worker does not start .*a missing library.*\.log"):
+        wait_for(job)
