@@ -121,15 +121,20 @@ def _peak_megabytes(live: Live, name: str) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("load", choices=["users", "import"])
+    parser.add_argument("load", nargs="?", choices=["users", "import"], help="by default, both")
     parser.add_argument("--users", type=int, default=20)
     parser.add_argument("--seconds", type=int, default=300)
     parser.add_argument("--words", type=int, default=50_000_000)
     options = parser.parse_args()
-    with live_site() as live:
-        if options.load == "users":
-            sys.exit(not many_users(live, options.users, options.seconds))
-        sys.exit(not large_import(live, options.words))
+    loads = {
+        "users": lambda live: many_users(live, options.users, options.seconds),
+        "import": lambda live: large_import(live, options.words),
+    }
+    passed = True
+    for name in [options.load] if options.load else loads:
+        with live_site() as live:
+            passed &= loads[name](live)
+    sys.exit(not passed)
 
 
 if __name__ == "__main__":

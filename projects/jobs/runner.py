@@ -46,11 +46,6 @@ class Turn:
         self.unit, self.job = unit, unit.job
         self._share, self._step, self._reported = 0.0, "", 0.0
 
-    @property
-    def is_last_chance(self) -> bool:
-        """Whether one more death of the process would fail the job."""
-        return self.unit.crashes == MOST_CRASHES - 1 or self.unit.attempts == MOST_ATTEMPTS - 1
-
     def progress(self, share: float, step: str) -> None:
         self._share, self._step = share, step
         self.heartbeat()
