@@ -71,9 +71,8 @@ def hard_conditions(corpora: Path) -> Iterator[tuple[str, list[Split], int]]:
     yield f"{len(authors_of(both))} presidents and novelists, no tagger", list(folds(both))[1:2], 1000
     stories = [(as_texts(passages(known, 300)), held) for known, held in list(folds(messages))[1:2]]
     yield f"{len(stories[0][0]):,} known texts of 300 words by presidents, no tagger", stories, 300
-    for name in ("oxquarry", "brunet", "german", "bronte", "federalist"):
-        known = [text for text in load(name, corpora) if text.author]
-        yield name, list(folds(known, 5)), 1000
+    for name in ("oxquarry", "brunet", "german", "bronte"):
+        yield name, list(folds(load(name, corpora), 5)), 1000
 
 
 def hard(corpora: Path, learners: dict[str, Learner]) -> None:

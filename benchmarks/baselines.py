@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MaxAbsScaler, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, StandardScaler
 from sklearn.svm import LinearSVC
 
 from analysis.documents import Document
@@ -52,8 +52,9 @@ def pan_ensemble(known: Sequence[Document]) -> Predict:
         vectoriser(analyzer="char", ngram_range=(3, 4), preprocessor=partial(regex.sub, r"[A-Za-z\d]", "*")),
         vectoriser(ngram_range=(1, 3), token_pattern=r"\w+", lowercase=True),
     )
+    dense = FunctionTransformer(lambda vectors: vectors.toarray().astype(np.float32))
     models = [
-        make_pipeline(view, MaxAbsScaler(), PCA(300, random_state=0), LogisticRegression(max_iter=1000))
+        make_pipeline(view, MaxAbsScaler(), dense, PCA(0.99), LogisticRegression(max_iter=1000))
         for view in views
     ]
     for model in models:

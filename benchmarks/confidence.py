@@ -130,7 +130,9 @@ def others(corpora: Path) -> None:
     conditions = {
         "presidents": withheld(presidents()),
         "german": withheld(load("german", corpora)),
-        "federalist": folds(federalist, 5),
+        "federalist": [
+            ([t for t in federalist if t not in federalist[k::5]], federalist[k::5]) for k in range(5)
+        ],
     }
     show("Other corpora", conditions, (250, 1000))
 

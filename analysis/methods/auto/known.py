@@ -13,7 +13,7 @@ from analysis.methods.auto.views import Scope
 from analysis.samples import Sample, Samples
 
 # Past this, the authors with most text are sampled: more of them adds memory and next to no accuracy.
-MOST_WORDS = 4_000_000
+MOST_WORDS = 3_500_000
 
 
 @dataclass(frozen=True)

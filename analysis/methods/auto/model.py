@@ -18,6 +18,8 @@ ROWS = 1500
 RIDGE = 0.05
 # Scores are divided by this power of their weights' squared length, which grows with an author's text.
 LEVELLING = 0.6
+# With many authors, a view keeps only its most widespread terms.
+MOST_WEIGHTS = 15_000_000
 DENSE_SHARE = 0.02
 DENSE_COLUMNS = 8192
 
@@ -38,13 +40,17 @@ class Regression:
     @classmethod
     def fit(cls, table: Table, layout: Layout) -> Self | None:
         works = works_with(table.values, layout)
-        kept = np.flatnonzero(works >= FEWEST_WORKS)
+        widespread = np.argsort(-works, kind="stable")[: MOST_WEIGHTS // len(layout.works_by_author)]
+        kept = np.sort(widespread[works[widespread] >= FEWEST_WORKS])
         if not len(kept):
             return None
-        values = table.with_terms(table.terms[kept])
+        terms = table.terms[kept]
+        values = table.values[:, kept]
+        del table
         scales = np.sqrt(relevance(values, layout, works[kept]), dtype=np.float32)
         groups = _row_groups(layout)
         rows = averaging(groups, layout.sizes).astype(np.float32) @ values
+        del values
         means = rows.mean(axis=0)
         rows.data *= scales[rows.indices]
         authors = layout.authors[np.unique(groups, return_index=True)[1]]
@@ -53,9 +59,10 @@ class Regression:
         if inverse is None:
             return None
         duals = inverse @ targets
-        weights = rows.T @ duals * scales[:, None]
+        weights = rows.T @ duals
+        weights *= scales[:, None]
         offsets = means @ weights + _bias(inverse, duals, targets, layout)
-        return cls(table.terms[kept], means, weights, offsets, (targets.T @ duals).astype(float))
+        return cls(terms, means, weights, offsets, (targets.T @ duals).astype(float))
 
     def margins(self, table: Table) -> Floats:
         return table.with_terms(self.terms) @ self.weights - self.offsets

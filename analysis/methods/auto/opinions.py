@@ -19,8 +19,10 @@ MOST_ROWS_UNFOLDED = 20
 
 def second_opinions(known: Samples, questioned: Samples, best: list[str], *, tagged: bool) -> Section:
     """`best` is the answer for each questioned text."""
-    methods: dict[str, Method] = {"Delta": Delta(), "Z-score": ZScore()}
     documents = _documents(_sampled(known))
+    # Savoy keeps the terms found in 3 of some 60 texts; the same share bounds the vocabulary of more.
+    z_score = ZScore(min_texts=max(3, len(documents) // 20))
+    methods: dict[str, Method] = {"Delta": Delta(), "Z-score": z_score}
     if tagged and all(has_grammar(document.language) for document in documents):
         methods["Label bigrams"] = Svm(features=("label-bigrams",))
     texts = _documents(questioned)

@@ -60,7 +60,8 @@ def relevance(values: sparse.csr_array, layout: Layout, works: Indices) -> Float
     def spread(parts: Squares, wholes: Squares) -> Floats:
         return np.maximum(parts[0] - wholes[0], 0) / max(parts[1] - wholes[1], 1) / variance
 
-    totals, squared = (sizes @ values).astype(float), values.power(2)
+    totals = (sizes @ values).astype(float)
+    squared = sparse.csr_array((values.data**2, values.indices, values.indptr), values.shape)
     overall, by_work = (totals**2 / sizes.sum(), 1), squares(layout.works)
     variance = np.maximum(sizes @ squared - overall[0], 0) / len(sizes) + 1e-6
 

@@ -113,6 +113,7 @@ class HeldOut:
                 openings = [_opening(sample, words) for sample in samples[::step]]
                 blocks = Blocks.count(openings, known.scope)
                 parts.append(Trials.of(model, openings, blocks, layout.take(held[::step])))
+            del model
             kept = np.bincount(layout.authors[training], layout.sizes[training])
             growths.extend(
                 (np.bincount(layout.authors, layout.sizes) / kept)[np.unique(layout.authors[held])]
