@@ -27,6 +27,7 @@ from projects.models import Job, Project, User
 
 LIBRARIES = ("stylosite", "numpy", "scipy", "scikit-learn", "spacy")
 MOST_TEXTS = 20_000
+LONGEST_CLOSED_NGRAM = {"form": 2, "lemma": 2, "character": 5}
 
 
 @transaction.atomic
@@ -90,10 +91,11 @@ def chosen_texts(corpora: Iterable[Corpus], selections: Iterable[Selection] = ()
 
 
 def _require_short_terms(spec: Mapping[str, Any]) -> None:
-    """A table of long word sequences could be pieced together into the text."""
-    if spec.get("unit") in ("form", "lemma") and spec.get("ngram", 1) > 2:
+    """A table of long sequences could be pieced together into the text."""
+    longest = LONGEST_CLOSED_NGRAM.get(spec.get("unit", ""))
+    if longest and spec.get("ngram", 1) > longest:
         raise Refusal(
-            "Some of these texts are shared for analysis only, so n-grams can have two words at most."
+            f"Some of these texts are shared for analysis only, so the n-gram length can be {longest} at most."
         )
 
 

@@ -10,6 +10,7 @@ from django.template.defaultfilters import pluralize
 
 from corpora import labelling
 from corpora.models import Corpus, Text, Upload, Version
+from corpora.models.content import PART
 from projects.access import require
 from projects.activity import record
 from projects.jobs.queue import cancel
@@ -30,6 +31,7 @@ def versions_of(corpus: Corpus, texts: Sequence[Text]) -> list[int]:
         Q(former_text__in=texts),
         Q(upload__name__in=names),
         Q(run_texts__name__in=names),
+        Q(header__has_any_keys=[PART + name for name in names]),
     ]
     return sorted({pk for way in ways for pk in versions.filter(way).values_list("pk", flat=True)})
 

@@ -94,7 +94,7 @@ class Attribute(ByField, MethodExperiment):
         ]
         if not any(answer.verdict for answer in answers.values()):
             notes.append(
-                f"{self.method.title} always names the nearest candidate, even if none of them is the author."
+                "This method always names the nearest candidate, even if none of them is the author."
             )
         if validation:
             notes.append(f"With whole works held out, {reporting.in_words(validation, 'the method')}")

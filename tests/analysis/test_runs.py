@@ -2,9 +2,9 @@ import pytest
 
 from analysis.features.terms import Terms
 from analysis.models import FeatureVector, Run
-from analysis.runs import submit
+from analysis.runs import chosen_texts, submit
 from corpora.labelling import set_author
-from corpora.models import Annotation
+from corpora.models import Annotation, Corpus
 from projects.errors import Refusal
 from projects.models import Job
 from tests.building import add_files, corpus_of, finished_run, prose, work_off
@@ -75,3 +75,11 @@ def test_a_language_with_no_tagger_has_forms_but_no_lemmas(project, owner):
     assert finished_run(corpus, owner).report.data["results"][0]["author"] == "B"
     with pytest.raises(Refusal, match="none for the language la"):
         queued(corpus, owner, unit="lemma")
+
+
+@pytest.mark.parametrize("options", [{"ngram": 3}, {"unit": "character", "ngram": 6}])
+def test_long_ngrams_are_refused_on_texts_shared_for_analysis_only(corpus, owner, options):
+    closed = Corpus.objects.create(name="In copyright", site_wide=True, analyse_only=True)
+    add_files(closed, {"C_Six.txt": prose(2, 0)})
+    with pytest.raises(Refusal, match="analysis only"):
+        queued(corpus, owner, chosen_texts([corpus, closed]), **options)
