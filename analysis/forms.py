@@ -154,7 +154,7 @@ class JobForm(forms.Form):
                 choices=[("", BLANKS[menu]), *((value, value) for value in self._menu(menu))], **common
             )
         if get_origin(item) is Literal:
-            common["choices"] = [(value, value) for value in get_args(item)]
+            common["choices"] = [(value, str(value).replace("-", " ")) for value in get_args(item)]
             widget = common["widget"] = Checkboxes() if specs.is_list(field) else Menu()
             if self._untaggable:
                 widget.unavailable = frozenset(

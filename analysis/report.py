@@ -107,7 +107,10 @@ class Section(Part):
 
 
 class Report(Part):
-    """`answer` says the outcome in plain words, a sentence or two an item. Scripts read `data`."""
+    """`answer` says the outcome in plain words, a sentence or two an item. Scripts read `data`.
+
+    Of several items, the last says how far to trust the rest, and the page sets it smaller.
+    """
 
     answer: list[str]
     sections: list[Section] = []

@@ -24,6 +24,8 @@ def pytest_load_initial_conftests(early_config):
     early_config.add_cleanup(stack.close)
     os.environ["STYLOSITE_HOME"] = stack.enter_context(tempfile.TemporaryDirectory(prefix="stylosite-test-"))
     os.environ["STYLOSITE_THROWAWAY"] = "1"
+    # As in the workers. Threads that compete with other processes for a core are far slower than one.
+    os.environ["OMP_NUM_THREADS"] = "1"
     stack.enter_context(services())
     return (yield)
 

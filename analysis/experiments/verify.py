@@ -32,6 +32,7 @@ from analysis.wording import listed
 from projects.errors import Refusal
 
 FEWEST_WORDS = 50
+STYLE_ALONE = "This weighs the style alone, against writers like the other known authors."
 MOST_SHADED = 12
 USELESS_CLLR = 0.95
 TOO_SMALL = (
@@ -134,7 +135,7 @@ class Verify(Experiment):
             shaded = {text: findings[text][0].candidate for text in islice(lengths, MOST_SHADED)}
             sections += evidence(known, shaded, tagged=tagged, seed=self.seed)
         return Report(
-            answer=[*in_words(findings), *_left_out(study, usable)],
+            answer=[*in_words(findings), " ".join([*_left_out(study, usable), STYLE_ALONE])],
             sections=sections,
             data={
                 "results": [finding.data() for own in findings.values() for finding in own],

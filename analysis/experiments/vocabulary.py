@@ -81,8 +81,9 @@ class SpecificVocabulary(SpecificityOptions, Experiment):
             for author in profiles.scores
         }
         lists: list[Block] = [_lists(author, **own) for author, own in specific.items()]
+        sentences = [_sentence(author, list(own["over"])) for author, own in specific.items()]
         return Report(
-            answer=[_sentence(author, list(own["over"])) for author, own in specific.items()][:MOST_TOLD],
+            answer=[*sentences[:MOST_TOLD], "Names and topics count here as much as habits of style do."],
             sections=[
                 Section(title="The commonest terms", blocks=[profiles.table(list(specific), self.top)]),
                 Section(title="Specific vocabulary", blocks=lists),

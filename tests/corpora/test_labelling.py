@@ -2,7 +2,8 @@ import pytest
 from django.urls import reverse
 
 from corpora import labelling, pooling
-from corpora.models import Text
+from corpora.models import Text, Version
+from corpora.removal import delete_texts
 from projects.errors import Refusal
 from tests.building import add_files, corpus_of, finished_run, prose
 
@@ -125,3 +126,13 @@ def test_undoing_brings_the_parts_back_under_the_samples_author(pooled, owner, c
     client.force_login(owner)
     client.post(reverse("unpool", args=[sample.pk]))
     assert [text.name for text in pooled.texts.filter(work__author__name="B")] == list(LETTERS)[3:]
+
+
+def test_purging_a_text_reaches_a_runs_copy_of_the_sample_that_held_it(pooled, owner, client):
+    finished_run(pooled, owner, "describe")
+    sample = pooled.texts.get(version__word_count=240)
+    client.force_login(owner)
+    client.post(reverse("unpool", args=[sample.pk]))
+    name, content = list(LETTERS.items())[3]
+    delete_texts(corpus=pooled, user=owner, texts=[pooled.texts.get(name=name)], purge=True)
+    assert not Version.objects.filter(content__contains=content).exists()
