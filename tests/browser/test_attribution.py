@@ -47,7 +47,7 @@ def test_from_files_to_an_attribution(page):
 
     page.get_by_role("progressbar").wait_for()
     page.get_by_text("“A_Letter” is closest to B").first.wait_for()
-    plot = page.get_by_role("group", name="The first two principal components")
+    plot = page.get_by_label("The first two principal components", exact=True)
     plot.scroll_into_view_if_needed()
     expect(plot.locator("svg .mark-symbol.role-mark path")).to_have_count(10, timeout=30_000)
     expect(page.get_by_text("named the right author for 9 of 9 known texts").last).to_be_visible()

@@ -25,8 +25,10 @@ function openPassages(view, chart) {
 }
 
 async function draw(chart) {
+  // Vega puts the description in place of the element's own label.
+  const spec = { ...JSON.parse(chart.textContent), description: chart.ariaLabel };
   // `ast` interprets expressions instead of compiling them, as the content security policy requires.
-  const { view } = await window.vegaEmbed(chart, JSON.parse(chart.textContent), {
+  const { view } = await window.vegaEmbed(chart, spec, {
     mode: "vega-lite",
     config,
     ast: true,

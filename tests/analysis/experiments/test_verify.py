@@ -86,7 +86,7 @@ def test_copies_short_texts_and_other_languages_get_no_ratio():
     report = verify([*known, foreign, *texts], candidate="A")
     assert ratios(report) == [None] * 3
     assert "circular" in report.answer[0]
-    assert report.answer[-1] == "Left out, as too short or in another language: Z_1."
+    assert report.answer[-1].startswith("Left out, as too short or in another language: Z_1. ")
 
 
 def test_impossible_jobs_are_refused():
