@@ -6,10 +6,10 @@ from functools import cached_property
 
 from analysis.documents import Document, Layer
 from analysis.models import FeatureVector, RunText
+from corpora.bulky import insert, raw_rows
 from corpora.models import Annotation, Version
 from corpora.nlp.tokens import Tokens
 from corpora.readers.frequency_tables import is_frequencies
-from corpora.search.shelves import raw_rows
 from corpora.tagging import taggable
 from projects.errors import Refusal
 
@@ -48,7 +48,10 @@ class DatabaseStore:
 
     def tokens(self, document: Document, layer: Layer) -> Tokens:
         self._heartbeat()
-        return Annotation.objects.get(pk=self._annotation(document, layer)).tokens()
+        (data,) = raw_rows(
+            Annotation.objects.filter(pk=self._annotation(document, layer)).values_list("data", flat=True)
+        )
+        return Tokens.from_bytes(data)
 
     def remember(
         self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[Document], bytes]
@@ -70,9 +73,7 @@ class DatabaseStore:
                 vector.data = stored.get((vector.annotation_id, vector.digest)) or compute(document)
             new = [vector for vector in vectors if (vector.annotation_id, vector.digest) not in stored]
             # In one order, or two runs storing the same vectors could each wait for the other.
-            FeatureVector.objects.bulk_create(
-                sorted(new, key=lambda v: v.annotation_id), ignore_conflicts=True
-            )
+            insert(FeatureVector, sorted(new, key=lambda v: v.annotation_id), ignore_conflicts=True)
             yield from (bytes(vector.data) for vector in vectors)
 
     def remember_together(
@@ -88,9 +89,7 @@ class DatabaseStore:
         for (data,) in raw_rows(FeatureVector.objects.filter(**place).values_list("data")):
             return data
         if len(data := compute()) <= LARGEST_KEPT_TOGETHER:
-            FeatureVector.objects.bulk_create(
-                [FeatureVector(**place, key=TOGETHER, data=data)], ignore_conflicts=True
-            )
+            insert(FeatureVector, [FeatureVector(**place, key=TOGETHER, data=data)], ignore_conflicts=True)
         return data
 
     def tools(self, layer: Layer) -> list[str]:

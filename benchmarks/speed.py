@@ -34,6 +34,9 @@ class Client:
         token = site.stylosite("manage", "shell", "--no-imports", "-c", ISSUE_TOKEN).stdout.strip()
         self.site, self.session = site, requests.Session()
         self.session.headers["Authorization"] = f"Bearer {token}"
+        self.start_project()
+
+    def start_project(self) -> None:
         self.project = self.call("POST", "projects", json={"name": "Benchmark"})["id"]
 
     def call(self, method: str, path: str, **options: Any) -> Any:
@@ -94,9 +97,14 @@ def one_round(folder: Path) -> dict[str, float]:
     return times
 
 
-def tagging_seconds(files: list[Path], workers: int) -> float:
+def tagging_seconds(files: list[Path], workers: int, *, warm_up: list[Path]) -> float:
+    """Until a job that needs the lemmas is done, by workers that have loaded the model on other texts."""
     with server(STYLOSITE_WORKERS=str(workers)) as client:
-        return seconds(client.upload, files) + seconds(client.ask, "describe", unit="lemma")
+        for texts in (warm_up, files):
+            client.start_project()
+            client.upload(texts)
+            taken = seconds(client.ask, "describe", unit="lemma")
+    return taken
 
 
 def main() -> None:
@@ -113,12 +121,16 @@ def main() -> None:
     rows = [[work, taken, taken / times["the plain script"]] for work, taken in times.items()]
     print(tabulate(rows, ["work", "seconds", "times the script"], floatfmt=".2f"), end="\n\n", flush=True)
 
+    others = sorted((arguments.corpora / "federalist").glob("*.txt"))[:20]
     texts = {
         "one long novel": list((arguments.corpora / "austen-dickens").glob("Dickens*.txt")),
         "36 texts": sorted((arguments.corpora / "novels-en").glob("*.txt")),
     }
-    rows = [[name, *(tagging_seconds(files, workers) for workers in (1, 2))] for name, files in texts.items()]
-    headers = ["upload and tag", "one worker, s", "two workers, s", "speed-up (target 1.8)"]
+    rows = [
+        [name, *(tagging_seconds(files, workers, warm_up=others) for workers in (1, 2))]
+        for name, files in texts.items()
+    ]
+    headers = ["tagging", "one worker, s", "two workers, s", "speed-up (target 1.8)"]
     print(tabulate([[*row, row[1] / row[2]] for row in rows], headers, floatfmt=".2f"))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from django.db import transaction
 
 from corpora import history, labelling, relabelling
+from corpora.bulky import insert, raw_rows
 from corpora.cuts import seams_of
 from corpora.guard import refusing_surprises, time_limit
 from corpora.models import Annotation, Batch, Corpus, Text, Upload, Version
@@ -55,7 +56,7 @@ def receive(
     )
     units, has_sheets = [], False
     for uploads in _groups(_uploads(batch, entries)):
-        Upload.objects.bulk_create(uploads)
+        insert(Upload, uploads)
         has_sheets |= any(upload.outcome == Upload.Outcome.SHEET for upload in uploads)
         if waiting := [upload.pk for upload in uploads if upload.outcome == Upload.Outcome.WAITING]:
             units.append({"uploads": waiting})
@@ -174,7 +175,7 @@ def import_files(turn: Turn, uploads: list[int]) -> None:
         return
     sheet = Sheet(batch.rows)
     drafts, refused = [], []
-    waiting = list(batch.uploads.filter(pk__in=uploads, outcome=Upload.Outcome.WAITING))
+    waiting = raw_rows(batch.uploads.filter(pk__in=uploads, outcome=Upload.Outcome.WAITING))
     for number, upload in enumerate(waiting):
         turn.progress(number / len(waiting), "Reading the files")
         try:
@@ -184,8 +185,8 @@ def import_files(turn: Turn, uploads: list[int]) -> None:
         except Refusal as refusal:
             refused.append(_refused(upload, str(refusal)))
     with transaction.atomic():
-        Version.objects.bulk_create(draft.version for draft in drafts)
-        Annotation.objects.bulk_create(layer for draft in drafts for layer in draft.layers)
+        insert(Version, (draft.version for draft in drafts))
+        insert(Annotation, (layer for draft in drafts for layer in draft.layers))
         _store_refusals(refused)
         _catalogue(batch, drafts)
 

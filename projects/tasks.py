@@ -1,5 +1,6 @@
 """The one Celery task. Each app's `tasks` module registers the actions that units can name."""
 
+import gc
 from typing import Any
 
 from celery import shared_task
@@ -22,8 +23,11 @@ def start_overseer(sender: Any, **_: Any) -> None:
 
 
 @worker_process_init.connect
-def limit_process(**_: Any) -> None:
+def prepare_process(**_: Any) -> None:
     limit_memory(overseer.memory)
+    # Texts become many small objects, and each few hundred would set the collector walking all the modules.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @shared_task(name=TASK)

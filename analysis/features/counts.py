@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, repeat
 from typing import Self
@@ -38,6 +38,8 @@ class Counts:
     vocabulary: Vocabulary
     matrix: sparse.csr_array
     totals: NDArray
+    # The last selection, since fitting asks for the same one several times.
+    _selected: list[tuple[list[str], sparse.csr_array]] = field(default_factory=list, init=False, repr=False)
 
     @classmethod
     def of_stream(cls, stream: Column, slices: Sequence[slice]) -> Self:
@@ -107,11 +109,17 @@ class Counts:
 
     def select(self, terms: Sequence[str]) -> sparse.csr_array:
         """These terms' counts; a term that the table lacks counts zero."""
+        if self._selected and self._selected[0][0] == terms:
+            return self._selected[0][1]
         index = self.vocabulary.index
         columns = np.fromiter(map(index.get, terms, repeat(-1)), np.intp, len(terms))
         found = np.flatnonzero(columns >= 0)
         chosen = self.matrix[:, columns[found]]
-        return sparse.csr_array((chosen.data, found[chosen.indices], chosen.indptr), (len(self), len(terms)))
+        matrix = sparse.csr_array(
+            (chosen.data, found[chosen.indices], chosen.indptr), (len(self), len(terms))
+        )
+        self._selected[:] = [(list(terms), matrix)]
+        return matrix
 
     def frequencies(self, terms: Sequence[str]) -> Floats:
         return self.select(terms).toarray() / np.maximum(self.totals, 1)[:, None]

@@ -11,11 +11,12 @@ import numpy as np
 from django.db.models import Q
 from numpy.typing import NDArray
 
+from corpora.bulky import raw_rows
 from corpora.models import Postings
 from corpora.models.catalogue import TextQuerySet
 from corpora.search import lines, postings
 from corpora.search.phrases import Phrase, Slot, layer_for
-from corpora.search.shelves import Entry, raw_rows, shelf, tokens_of
+from corpora.search.shelves import Entry, shelf, tokens_of
 
 TEXTS_A_QUERY = 50
 TEXTS_TRIED_FOR_SNIPPETS = 20

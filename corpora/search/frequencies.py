@@ -8,11 +8,12 @@ import numpy as np
 from django.db.models import Count
 from numpy.typing import NDArray
 
+from corpora.bulky import raw_rows
 from corpora.models import Shelving, Vocabulary
 from corpora.models.catalogue import TextQuerySet
 from corpora.search import postings, vocabulary
 from corpora.search.phrases import layer_for
-from corpora.search.shelves import Entry, raw_rows, shelf, tokens_of
+from corpora.search.shelves import Entry, shelf, tokens_of
 from corpora.search.vocabulary import Tally
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
 
+from corpora.bulky import raw_rows
 from corpora.models import Annotation
 from corpora.models.catalogue import TextQuerySet
 from corpora.nlp.tokens import Tokens
@@ -69,16 +69,3 @@ def tokens_of(entries: Iterable[Entry]) -> dict[int, Tokens]:
     """By annotation."""
     layers = Annotation.objects.filter(pk__in={entry.annotation for entry in entries})
     return {pk: Tokens.from_bytes(data) for pk, data in raw_rows(layers.values_list("pk", "data"))}
-
-
-def raw_rows(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
-    """Django has bytes sent as hexadecimal text, which for packed arrays takes several times as long."""
-    with connection.execute_wrapper(_in_binary):
-        return list(rows)
-
-
-def _in_binary(execute: Any, sql: str, parameters: Any, many: bool, context: dict[str, Any]) -> Any:
-    from psycopg.pq import Format
-
-    context["cursor"].cursor.format = Format.BINARY
-    return execute(sql, parameters, many, context)
