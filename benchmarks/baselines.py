@@ -32,7 +32,7 @@ def of_method(method: Method, known: Sequence[Document]) -> Predict:
 
 
 def trigram_svm(known: Sequence[Document]) -> Predict:
-    blocks = passages(known, TRAINING_WORDS)
+    blocks = _blocks(known)
     model = make_pipeline(
         TfidfVectorizer(analyzer="char", ngram_range=(3, 3), max_features=3000, use_idf=False, norm="l1"),
         StandardScaler(with_mean=False),
@@ -45,7 +45,7 @@ def trigram_svm(known: Sequence[Document]) -> Predict:
 
 def pan_ensemble(known: Sequence[Document]) -> Predict:
     """Logistic regressions on character, distorted-character and word n-grams, with a soft vote."""
-    blocks = passages(known, TRAINING_WORDS)
+    blocks = _blocks(known)
     vectoriser = partial(TfidfVectorizer, sublinear_tf=True, min_df=0.05, lowercase=False)
     views = (
         vectoriser(analyzer="char", ngram_range=(3, 4)),
@@ -62,6 +62,11 @@ def pan_ensemble(known: Sequence[Document]) -> Predict:
     return lambda tested: models[0].classes_[
         sum(model.predict_proba(_texts(tested)) for model in models).argmax(axis=1)
     ]
+
+
+def _blocks(known: Sequence[Document]) -> list[Sample]:
+    """Where every text is shorter than a block, the texts themselves."""
+    return passages(known, TRAINING_WORDS) or list(Samples.whole(known))
 
 
 def _texts(samples: Sequence[Sample]) -> list[str]:
