@@ -1,4 +1,4 @@
-"""The estimator: it learns the model at once, and calibdepartures it only when asked for answers."""
+"""The estimator: it learns the model at once, and calibrates it only when asked for answers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
