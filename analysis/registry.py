@@ -51,19 +51,17 @@ MAIN_QUESTIONS: tuple[type[Experiment], ...] = (
     Evaluate,
 )
 
-EXPERIMENTS: dict[str, type[Experiment]] = {
-    experiment.name: experiment
-    for experiment in (
-        *MAIN_QUESTIONS,
-        Sweep,
-        SpecificVocabulary,
-        Describe,
-        FeatureGrid,
-        TellingBigrams,
-        LearningCurve,
-        Controls,
-    )
-}
+CLOSER_LOOKS: tuple[type[Experiment], ...] = (
+    Sweep,
+    SpecificVocabulary,
+    Describe,
+    FeatureGrid,
+    TellingBigrams,
+    LearningCurve,
+    Controls,
+)
+
+EXPERIMENTS = {experiment.name: experiment for experiment in MAIN_QUESTIONS + CLOSER_LOOKS}
 
 # These need a paper's own corpora, so only the command line offers them.
 REPLICATIONS: dict[str, type[Experiment]] = {paper.name: paper for paper in (Savoy, Bronte)}

@@ -136,7 +136,8 @@ class _Writer:
                     entry.file = manifest.File(name=version.upload.name, data=self._blob(version.upload.data))
                 layers = version.annotations.exclude(data=None).values("layer", "language", "tool", "data")
                 entry.layers = [
-                    manifest.Layer.model_validate({**own, "data": self._blob(own["data"])}) for own in layers
+                    manifest.Layer.model_validate({**own, "data": self._blob(own["data"] or b"")})
+                    for own in layers
                 ]
             self.places[pk, withheld] = len(self.versions)
             self.versions.append(entry)

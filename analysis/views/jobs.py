@@ -7,7 +7,7 @@ from django.urls import path
 from analysis.forms import JobForm
 from analysis.models import Run
 from analysis.presets import PRESETS
-from analysis.registry import EXPERIMENTS, MAIN_QUESTIONS
+from analysis.registry import CLOSER_LOOKS, EXPERIMENTS, MAIN_QUESTIONS
 from analysis.runs import submit
 from projects.access import Request, get_project
 from projects.errors import Refusal
@@ -18,7 +18,7 @@ def questions(request: Request, pk: int) -> HttpResponse:
     context = {
         "project": get_project(request, pk, to_edit=True),
         "main": MAIN_QUESTIONS,
-        "others": [experiment for experiment in EXPERIMENTS.values() if experiment not in MAIN_QUESTIONS],
+        "others": CLOSER_LOOKS,
     }
     return render(request, "analysis/questions.html", context)
 

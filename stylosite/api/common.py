@@ -27,7 +27,7 @@ def answers(schema: Any, status: int = 200) -> dict[Any, Any]:
 
 
 class Paged(LimitOffsetPagination):
-    class Input(Schema):  # type: ignore[override]
+    class Input(Schema):
         limit: int = Field(100, ge=1, le=1000)
         offset: int = Field(0, ge=0, le=10**9)
 

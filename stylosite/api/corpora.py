@@ -3,7 +3,6 @@ from datetime import datetime
 from typing import Annotated, Any, Literal, cast
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.http import JsonResponse
 from django.shortcuts import get_object_or_404
 from ninja import File, Query, Router, Schema, Status, UploadedFile
@@ -14,6 +13,7 @@ from pydantic import Field
 from corpora import labelling, removal, services
 from corpora.importing import receive
 from corpora.models import Batch, Corpus, Text, Upload
+from corpora.models.catalogue import TextQuerySet
 from corpora.passages import whole_number
 from corpora.search.concordance import concordance
 from corpora.search.frequencies import frequencies
@@ -130,10 +130,10 @@ def _text(request: Request, pk: int, *, to_edit: bool = False) -> Text:
     return text
 
 
-def _readable_texts(request: Request, pk: int) -> QuerySet[Text]:
+def _readable_texts(request: Request, pk: int) -> TextQuerySet:
     corpus = get_corpus(request, pk)
     require(corpus.can_read(request.user))
-    return corpus.texts.all()
+    return Text.objects.filter(corpus=corpus)
 
 
 @router.get("/projects/{int:pk}/corpora", response=answers(list[CorpusOut]))

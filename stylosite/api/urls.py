@@ -1,7 +1,9 @@
+from typing import cast
+
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.urls import path
+from django.urls import URLPattern, path
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 
@@ -41,13 +43,13 @@ def malformed(request: HttpRequest, invalid: ValidationError) -> HttpResponse:
     return api.create_response(request, {"detail": detail}, status=422)
 
 
-operations, *names = api.urls
-for operation in operations:
+api_urls = api.urls
+for operation in api_urls[0]:
     # A token takes the place of a session.
-    login_not_required(operation.callback)
+    login_not_required(cast(URLPattern, operation).callback)
 
 urlpatterns = [
-    path("api/v1/", (operations, *names)),
+    path("api/v1/", api_urls),
     path("account/tokens/", tokens.tokens, name="api-tokens"),
     path("account/tokens/<int:pk>/revoke/", tokens.revoke_token, name="revoke-token"),
 ]
