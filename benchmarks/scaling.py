@@ -8,6 +8,7 @@ grows as it does in those novels, up to their million words.
 
 import argparse
 import resource
+import sys
 import time
 from collections.abc import Sequence
 from multiprocessing import get_context
@@ -110,6 +111,7 @@ def main() -> None:
             base, *larger = (measured(kind, options, documents) for documents in corpora)
             growth = [figures and figures[0] / base[0] for figures in larger]
             peak = max(figures[1] for figures in larger if figures)
+            print(f"{kind} measured", file=sys.stderr)
             rows.append([" ".join([kind, *options.values()]), base[0], *growth, round(peak)])
     headers = ["job", "CPU s", *(f"10× {name}" for name in LARGER), "peak MB"]
     print(tabulate(rows, headers, floatfmt=("", ".2f", ".1f", ".1f", ".1f"), missingval="refused"))

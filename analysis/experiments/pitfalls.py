@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import regex
+
 from analysis.documents import Document
 from analysis.experiments.base import Study
 from analysis.methods.base import Answer
@@ -15,13 +17,24 @@ from corpora.readers.overlap import fingerprint, overlaps
 SHORT_TEXT = 500
 LITTLE_KNOWN = 5000
 CIRCULAR_SHARE = 0.2
+KNOWN_SAMPLED = 50
+CHARACTERS_SAMPLED = 20_000
+# The longest stretch of punctuated prose that one expects to hold a single mark, in characters.
+LONGEST_CLAUSE = 500
+MARK = regex.compile(r"(?!['’-])\p{P}")
 
 
 class Pitfalls:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.copies = list(_copies([text for text in study.documents if text.is_running_text]))
-        self.cautions = [*self._shared_passages(), *self._languages(), *self._thinly_known(), *self._short()]
+        self.cautions = [
+            *self._shared_passages(),
+            *self._languages(),
+            *self._conventions(),
+            *self._thinly_known(),
+            *self._short(),
+        ]
 
     def sections(self) -> list[Section]:
         blocks: list[Block] = [Paragraph(text=text, caution=True) for text in self.cautions]
@@ -42,6 +55,11 @@ class Pitfalls:
                 f"Much of “{document.title}” also stands in the known text {listed(sources)}, so the answer is "
                 "circular: remove that copy and ask again."
             )
+        if habit := self._unmatched_habits.get(document):
+            return (
+                f"“{document.title}” is written {habit}, unlike the known texts, and that hides its style: "
+                "give it their conventions and ask again."
+            )
         return ""
 
     def tempered(self, document: Document, answer: Answer) -> Answer:
@@ -56,6 +74,18 @@ class Pitfalls:
             if other.author and share >= CIRCULAR_SHARE:
                 sources[text].append(other.title)
         return sources
+
+    @cached_property
+    def _unmatched_habits(self) -> dict[Document, str]:
+        """Such a text fits no candidate, and would pass for an outsider's."""
+        habits = {text: habit for text in self.study.questioned if (habit := _habit(text))}
+        known = self.study.known[:: len(self.study.known) // KNOWN_SAMPLED + 1] if habits else []
+        usual = set(map(_habit, known))
+        return {text: habit for text, habit in habits.items() if habit not in usual}
+
+    def _conventions(self) -> list[str]:
+        unlike = [f"{text.title} ({habit})" for text, habit in self._unmatched_habits.items()]
+        return [f"Not written to the known texts' conventions: {listed(unlike)}."] if unlike else []
 
     def _shared_passages(self) -> list[str]:
         questioned, known = [], []
@@ -97,6 +127,13 @@ class Pitfalls:
         return (
             [f"Too short to show much style, at under {SHORT_TEXT} words: {listed(short)}."] if short else []
         )
+
+
+def _habit(document: Document) -> str:
+    text = document.text[:CHARACTERS_SAMPLED] if document.is_running_text else ""
+    if sum(map(str.isupper, text)) > sum(map(str.islower, text)):
+        return "in capitals"
+    return "without punctuation" if len(MARK.findall(text)) < len(text) // LONGEST_CLAUSE else ""
 
 
 def _copies(documents: Sequence[Document]) -> Iterator[tuple[Document, Document, float]]:

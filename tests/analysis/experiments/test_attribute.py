@@ -1,10 +1,12 @@
 from dataclasses import replace
 
+import pytest
+
 from analysis import specs
 from analysis.experiments.base import Study
 from analysis.experiments.pitfalls import Pitfalls
 from analysis.methods.base import Answer
-from tests.building import documents
+from tests.building import documents, prose
 
 CONFIDENT = Answer({"A": 1.0, "B": 0.0}, {"A": 0.99, "B": 0.01}, "attributed")
 
@@ -46,3 +48,18 @@ def test_an_author_known_from_one_work_is_named():
     cautions = Pitfalls(Study(documents(authors=2, questioned=[0])[2:])).cautions
     assert cautions[0].startswith("Known from one work only")
     assert cautions[0].endswith(": A.")
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "habit"),
+    [(str.upper, "in capitals"), (lambda text: text.replace(".", ""), "without punctuation")],
+)
+def test_a_text_written_to_other_conventions_is_not_called_an_outsiders(rewrite, habit):
+    known = documents(authors=2)
+    letter = known[0].store.add(rewrite(prose(0, 9)), name="letter.txt")
+    outsider = replace(CONFIDENT, verdict="none-of-these")
+    answer = Pitfalls(Study([*known, letter])).tempered(letter, outsider)
+    assert answer.verdict == "inconclusive"
+    assert habit in answer.doubt
+    alike = known[0].store.add(rewrite(prose(1, 9)), name="B_9.txt", author="B")
+    assert Pitfalls(Study([*known, alike, letter])).tempered(letter, outsider) == outsider
