@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from analysis import specs
 from analysis.experiments.base import Experiment, Study
+from analysis.experiments.copies import with_copies_joined
 from analysis.models import Run, RunText
 from analysis.storage import DatabaseStore
 from analysis.vector_cap import trim_vectors
@@ -120,7 +121,9 @@ def carry_out(turn: Turn) -> None:
         return
     experiment = specs.parse(run.kind, run.spec)
     store = DatabaseStore(list(run.texts.all()), heartbeat=turn.heartbeat)
-    report = experiment.run(Study(store.documents, turn.progress))
+    holds_out_works = run.spec.get("protocol", "work-held-out") == "work-held-out"
+    documents = with_copies_joined(store.documents) if holds_out_works else store.documents
+    report = experiment.run(Study(documents, turn.progress))
     taggers = {"tagger": ", ".join(store.tools("tagged"))} if experiment.to_tag(store.documents) else {}
     Run.objects.filter(pk=run.pk, job=turn.job, job__finished=None, result="").update(
         result=report.model_dump_json(), summary=report.answer[0], libraries=_libraries() | taggers

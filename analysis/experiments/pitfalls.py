@@ -1,7 +1,6 @@
 """What, in these particular texts, could make an attribution misleading."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,14 +8,13 @@ import regex
 
 from analysis.documents import Document
 from analysis.experiments.base import Study
+from analysis.experiments.copies import COPIED_SHARE, copies
 from analysis.methods.base import Answer
 from analysis.report import Block, Paragraph, Section
 from analysis.wording import listed
-from corpora.readers.overlap import fingerprint, overlaps
 
 SHORT_TEXT = 500
 LITTLE_KNOWN = 5000
-CIRCULAR_SHARE = 0.2
 KNOWN_SAMPLED = 50
 CHARACTERS_SAMPLED = 20_000
 # The longest stretch of punctuated prose that one expects to hold a single mark, in characters.
@@ -27,7 +25,7 @@ MARK = regex.compile(r"(?!['’-])\p{P}")
 class Pitfalls:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.copies = list(_copies([text for text in study.documents if text.is_running_text]))
+        self.copies = list(copies(study.documents))
         self.cautions = [
             *self._shared_passages(),
             *self._languages(),
@@ -71,7 +69,7 @@ class Pitfalls:
     def _sources(self) -> dict[Document, list[str]]:
         sources = defaultdict(list)
         for text, other, share in self.copies:
-            if other.author and share >= CIRCULAR_SHARE:
+            if other.author and share >= COPIED_SHARE:
                 sources[text].append(other.title)
         return sources
 
@@ -92,11 +90,11 @@ class Pitfalls:
         for text, other, share in self.copies:
             if other.author and not text.author:
                 questioned.append(f"{share:.0%} of {text.title} is in {other.title}")
-            elif other.author and text.work != other.work and share >= CIRCULAR_SHARE:
+            elif other.author and share >= COPIED_SHARE:
                 known.append(f"{share:.0%} of {text.title} is in {other.title}")
         kinds = {
             "A questioned text duplicates passages of a known one": questioned,
-            "Known texts duplicate each other, which flatters the test on known texts": known,
+            "Known texts duplicate each other, so those passages weigh twice": known,
         }
         return [f"{kind}: {listed(found)}." for kind, found in kinds.items() if found]
 
@@ -134,14 +132,3 @@ def _habit(document: Document) -> str:
     if sum(map(str.isupper, text)) > sum(map(str.islower, text)):
         return "in capitals"
     return "without punctuation" if len(MARK.findall(text)) < len(text) // LONGEST_CLAUSE else ""
-
-
-def _copies(documents: Sequence[Document]) -> Iterator[tuple[Document, Document, float]]:
-    """Each text, another that shares a passage with it, and the share of the first that is in the second."""
-    if not documents:
-        return
-    keys = dict.fromkeys(documents, "fingerprint v1")
-    prints = list(documents[0].store.remember("words", keys, lambda document: fingerprint(document.words)))
-    for first, second, first_in_second, second_in_first in overlaps(prints):
-        yield documents[first], documents[second], first_in_second
-        yield documents[second], documents[first], second_in_first

@@ -83,3 +83,11 @@ def test_long_ngrams_are_refused_on_texts_shared_for_analysis_only(corpus, owner
     add_files(closed, {"C_Six.txt": prose(2, 0)})
     with pytest.raises(Refusal, match="analysis only"):
         queued(corpus, owner, chosen_texts([corpus, closed]), **options)
+
+
+def test_one_book_under_two_titles_is_held_out_as_one_work(corpus, owner):
+    add_files(
+        corpus, {"C_First edition.txt": prose(2, 0), "C_Reprint.txt": f"{prose(2, 1, 60)} {prose(2, 0)}"}
+    )
+    data = finished_run(corpus, owner, "evaluate").report.data
+    assert (data["total"], data["untested_authors"]) == (4, ["C"])
