@@ -15,7 +15,7 @@ from corpora.readers.files import read
 from corpora.readers.layers import tokens_within
 from corpora.readers.metadata import describe, read_sheet
 from corpora.readers.reading import Stretch
-from stylosite.embedded.home import cache
+from projects.downloads import cache
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 NOVELS = ("novels-en", "novels-de", "novels-fr")

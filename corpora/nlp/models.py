@@ -8,8 +8,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-import platformdirs
-
+from projects import downloads
 from projects.errors import Refusal
 
 SPACY_SERIES = "3.8"
@@ -61,7 +60,7 @@ def _installed(model: str) -> Path | None:
 
 
 def _cached(model: str) -> Path:
-    cache = Path(os.environ.get("STYLOSITE_CACHE") or platformdirs.user_cache_dir("stylosite")).expanduser()
+    cache = downloads.cache().expanduser()
     package = cache / "models" / f"{model}-{SPACY_SERIES}"
     try:
         if not package.is_dir():

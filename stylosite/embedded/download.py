@@ -8,8 +8,9 @@ from pathlib import Path
 
 import platformdirs
 
+from projects.downloads import cache
 from projects.errors import Refusal
-from stylosite.embedded.home import cache, locked
+from stylosite.embedded.home import locked
 from stylosite.embedded.programs import Program, python_module
 
 PACKAGES = ["postgresql 18.*", "valkey-server 9.*"]

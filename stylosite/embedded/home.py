@@ -41,12 +41,6 @@ def private_folder(name: str) -> Path:
     return folder
 
 
-def cache() -> Path:
-    """The folder for downloads, which all homes share."""
-    folder = Path(os.environ.get("STYLOSITE_CACHE") or platformdirs.user_cache_dir("stylosite"))
-    return folder.expanduser().resolve()
-
-
 @contextmanager
 def locked(path: Path) -> Iterator[int]:
     """Take turns with other processes. A child that inherits the descriptor holds the turn as well."""
