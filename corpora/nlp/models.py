@@ -60,7 +60,7 @@ def _installed(model: str) -> Path | None:
 
 
 def _cached(model: str) -> Path:
-    cache = downloads.cache().expanduser()
+    cache = downloads.cache()
     package = cache / "models" / f"{model}-{SPACY_SERIES}"
     try:
         if not package.is_dir():
