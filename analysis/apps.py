@@ -7,5 +7,5 @@ class AnalysisConfig(AppConfig):
     name = "analysis"
 
     def ready(self) -> None:
-        for listener in ("corpora.notices", "analysis.notices", "analysis.removal"):
+        for listener in ("corpora.intake.notices", "analysis.runs.notices", "analysis.runs.removal"):
             import_module(listener)

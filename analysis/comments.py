@@ -8,8 +8,8 @@ from analysis.models import Comment, Run
 from corpora.models import Corpus, Text
 from projects.access import require
 from projects.activity import notify, record
-from projects.errors import Refusal
 from projects.models import Project, User
+from stylolib.errors import Refusal
 
 # A username may hold full stops, but one that ends a sentence is no part of it.
 MENTION = re.compile(r"(?<![\w@])@([\w.@+-]*\w)")

@@ -7,9 +7,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from analysis.report import Report
 from corpora.models import Annotation, Text, Version
 from projects.models import Job, Membership, Project, User
+from stylolib.reports.schema import Report
 
 
 def publication_signer() -> Signer:

@@ -1,5 +1,5 @@
 """Imported by the workers, so that the actions are registered."""
 
-from analysis import runs
+from analysis.runs import submitting
 
-__all__ = ["runs"]
+__all__ = ["submitting"]

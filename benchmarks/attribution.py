@@ -14,13 +14,13 @@ import numpy as np
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from analysis.documents import Document, authors_of
-from analysis.experiments.attribute import Attribute
-from analysis.experiments.base import Study
-from analysis.methods.auto import Auto
-from analysis.samples import Sample, Samples
 from benchmarks.baselines import BASELINES, Learner, of_method
 from benchmarks.novels import NOVELS, add_corpora_argument, as_texts, folds, load, passages, presidents
+from stylolib.methods.auto import Auto
+from stylolib.questions.attribute import Attribute
+from stylolib.questions.base import Study
+from stylolib.text.documents import Document, authors_of
+from stylolib.text.samples import Sample, Samples
 
 TARGETS = {1000: 5.5, 250: 17.5}
 AUTO: dict[str, Learner] = {"auto": partial(of_method, Auto())}

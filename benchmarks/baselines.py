@@ -13,11 +13,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, StandardScaler
 from sklearn.svm import LinearSVC
 
-from analysis.documents import Document
-from analysis.methods.base import Method
-from analysis.methods.delta import CosineDelta, Delta
-from analysis.samples import Sample, Samples
 from benchmarks.novels import passages
+from stylolib.methods.base import Method
+from stylolib.methods.delta import CosineDelta, Delta
+from stylolib.text.documents import Document
+from stylolib.text.samples import Sample, Samples
 
 Predict = Callable[[Sequence[Sample]], NDArray[np.str_]]
 Learner = Callable[[Sequence[Document]], Predict]

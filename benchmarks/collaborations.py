@@ -10,15 +10,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.documents import Document, MemoryStore, authors_of
-from analysis.experiments.base import Study
-from analysis.experiments.rolling import Rolling
-from analysis.registry import METHODS
-from analysis.samples import Sample
 from benchmarks.novels import add_corpora_argument, folds, load
-from corpora.nlp.tokens import Tokens
-from corpora.readers.layers import tokens_within
-from corpora.readers.reading import Stretch
+from stylolib.questions.base import Study
+from stylolib.questions.registry import METHODS
+from stylolib.questions.rolling import Rolling
+from stylolib.reading.layers import tokens_within
+from stylolib.reading.reading import Stretch
+from stylolib.text.documents import Document, MemoryStore, authors_of
+from stylolib.text.samples import Sample
+from stylolib.text.tokens import Tokens
 
 SHORTEST, LONGEST, STRETCHES = 2000, 5000, 8
 TOLERANCE = 250

@@ -13,11 +13,11 @@ import numpy as np
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from analysis.documents import Document, authors_of
-from analysis.methods.auto import Auto
-from analysis.methods.base import Answer, Attributor
-from analysis.samples import Samples
 from benchmarks.novels import NOVELS, add_corpora_argument, as_texts, folds, load, passages, presidents
+from stylolib.methods.auto import Auto
+from stylolib.methods.base import Answer, Attributor
+from stylolib.text.documents import Document, authors_of
+from stylolib.text.samples import Samples
 
 BINS = 10
 Split = tuple[list[Document], list[Document]]

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from analysis.registry import EXPERIMENTS
 from benchmarks.client import Client, command, seconds, server
 from benchmarks.novels import add_corpora_argument
+from stylolib.questions.registry import EXPERIMENTS
 from tests.servers import STYLOSITE
 
 JOBS = [(kind, {}) for kind in EXPERIMENTS] + [

@@ -4,9 +4,9 @@ import argparse
 
 from tabulate import tabulate
 
-from analysis.experiments.base import Study
-from analysis.experiments.feature_grid import FeatureGrid, heading
 from benchmarks.novels import NOVELS, add_corpora_argument, load
+from stylolib.questions.base import Study
+from stylolib.questions.blockwise.feature_grid import FeatureGrid, heading
 
 BLOCKS = (1000, 500)
 

@@ -7,15 +7,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from analysis.documents import Document, MemoryStore
-from analysis.samples import Sample
-from corpora.nlp.tagger import tag, tagger_name
-from corpora.nlp.tokens import Tokens
-from corpora.readers.files import read
-from corpora.readers.layers import tokens_within
-from corpora.readers.metadata import describe, read_sheet
-from corpora.readers.reading import Stretch
-from projects.downloads import cache
+from stylolib.downloads import cache
+from stylolib.reading.files import read
+from stylolib.reading.layers import tokens_within
+from stylolib.reading.metadata.labels import describe, read_sheet
+from stylolib.reading.reading import Excerpt
+from stylolib.text.documents import Document, MemoryStore
+from stylolib.text.samples import Sample
+from stylolib.text.tagging.tagger import tag, tagger_name
+from stylolib.text.tokens import Tokens
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 NOVELS = ("novels-en", "novels-de", "novels-fr")
@@ -101,7 +101,7 @@ def as_texts(samples: Sequence[Sample], *, questioned: bool = False) -> list[Doc
     for sample in samples:
         source = sample.document
         assert isinstance(source.store, MemoryStore)
-        stretch = Stretch("", sample.start, sample.end)
+        stretch = Excerpt("", sample.start, sample.end)
         documents.append(
             source.store.add(
                 sample.text,

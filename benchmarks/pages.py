@@ -21,9 +21,9 @@ import numpy as np
 from tabulate import tabulate
 
 from benchmarks.novels import add_corpora_argument, load
-from corpora.nlp.tokens import Column, Tokens
-from corpora.readers.layers import tokens_within
-from corpora.readers.reading import Stretch
+from stylolib.reading.layers import tokens_within
+from stylolib.reading.reading import Stretch
+from stylolib.text.tokens import Column, Tokens
 from stylosite.commands.session import session
 
 if TYPE_CHECKING:
@@ -63,8 +63,8 @@ def passages(corpora: Path) -> Iterator[tuple[str, Tokens]]:
 
 
 def fill(corpus: "Corpus", corpora: Path) -> None:
-    from corpora import labelling
-    from corpora.importing import new_version, receive
+    from corpora.curating import labelling
+    from corpora.intake.importing import new_version, receive
     from corpora.models import Annotation, Text, Upload, Version
     from corpora.search.indexing import request_index
     from projects.jobs.runner import work_once

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from tabulate import tabulate
 
-from analysis.syntax import grammar_for, parse
 from benchmarks.novels import NOVELS, add_corpora_argument, load
-from corpora.nlp.tokens import Column, Tokens
+from stylolib.syntax import grammar_for, parse
+from stylolib.text.tokens import Column, Tokens
 
 # Each opens a pattern again and again and never completes it, which is what makes a naive scan quadratic.
 AWKWARD = {

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from corpora.nlp.tokens import Column, Tokens, no_ints
-from corpora.readers.files import read
-from corpora.readers.language import detect_language
-from corpora.readers.overlap import fingerprint, overlaps
+from stylolib.reading.files import read
+from stylolib.reading.language import detect_language
+from stylolib.text.overlap import fingerprint, overlaps
+from stylolib.text.tokens import Column, Tokens, no_ints
 
 WORDS_A_TEXT = 20_000
 

@@ -19,13 +19,13 @@ import sklearn  # noqa: F401 - loads OpenMP, whose threads would hang a forked j
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from analysis import specs
-from analysis.documents import Document, MemoryStore
-from analysis.experiments.base import Study
-from analysis.registry import EXPERIMENTS
 from benchmarks.novels import add_corpora_argument, load
-from corpora.nlp.tokens import Column, Tokens
-from projects.errors import Refusal
+from stylolib.errors import Refusal
+from stylolib.questions import specs
+from stylolib.questions.base import Study
+from stylolib.questions.registry import EXPERIMENTS
+from stylolib.text.documents import Document, MemoryStore
+from stylolib.text.tokens import Column, Tokens
 
 
 class Size(NamedTuple):

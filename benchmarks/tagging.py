@@ -12,12 +12,12 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from benchmarks.novels import add_corpora_argument
-from corpora.nlp.chunks import tokenise
-from corpora.nlp.models import model_folder
-from corpora.nlp.pipeline import load_pipeline
-from corpora.nlp.sentences import BLANK_LINE
-from corpora.nlp.shortcut import annotate
-from corpora.nlp.tagger import pieces, tag
+from stylolib.text.sentences import BLANK_LINE
+from stylolib.text.tagging.chunks import tokenise
+from stylolib.text.tagging.models import model_folder
+from stylolib.text.tagging.pipeline import load_pipeline
+from stylolib.text.tagging.shortcut import annotate
+from stylolib.text.tagging.tagger import pieces, tag
 
 TARGETS = {"en": 4, "fr": 4, "de": 3}
 

@@ -13,17 +13,17 @@ from sklearn.metrics import roc_auc_score
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from analysis.documents import Document, authors_of
-from analysis.experiments.base import Study
-from analysis.experiments.verify import Verify
-from analysis.samples import Sample
-from analysis.verification.calibration import cllr
-from analysis.verification.kneser_ney import END, START, Sentences
-from analysis.verification.lambdag import ORDER, REFERENCES, lambda_terms
-from analysis.verification.masking import Mask
-from analysis.verification.trials import passages
 from benchmarks.novels import NOVELS, add_corpora_argument, as_texts, folds, load
-from corpora.nlp.tokens import Column
+from stylolib.methods.verification.calibration import cllr
+from stylolib.methods.verification.kneser_ney import END, START, Sentences
+from stylolib.methods.verification.lambdag import ORDER, REFERENCES, lambda_terms
+from stylolib.methods.verification.masking import Mask
+from stylolib.methods.verification.trials import passages
+from stylolib.questions.base import Study
+from stylolib.questions.verify import Verify
+from stylolib.text.documents import Document, authors_of
+from stylolib.text.samples import Sample
+from stylolib.text.tokens import Column
 
 FOLDS = 3
 

@@ -3,13 +3,13 @@ from typing import Any
 
 from django import forms
 
-from corpora import labelling, pooling
-from corpora.criteria import FIELD
+from corpora.browsing.criteria import FIELD
+from corpora.curating import labelling, pooling
 from corpora.models import Corpus, Selection, Text
-from corpora.readers.batches import Entry, Problem
-from corpora.readers.language import language_code
 from projects.conflicts import NoOverwriting
-from projects.errors import Refusal
+from stylolib.errors import Refusal
+from stylolib.reading.batches import Entry, Problem
+from stylolib.reading.language import language_code
 
 
 def first_error(form: forms.BaseForm) -> str:

@@ -7,15 +7,15 @@ from django.db import transaction
 from django.db.models import Case, OuterRef, QuerySet, Subquery, TextField, Value, When
 from django.db.models.functions import Coalesce, Substr
 
-from corpora.bulky import raw_rows
+from corpora.binary_rows import raw_rows
 from corpora.models import Annotation, Version
 from corpora.models.catalogue import TextQuerySet
-from corpora.nlp.models import can_tag
-from corpora.nlp.tagger import pieces, tag, tagger_name
-from corpora.nlp.tokens import Tokens
 from projects.jobs.queue import add_units, start_jobs
-from projects.jobs.runner import Turn, action
+from projects.jobs.runner import UnitContext, action
 from projects.models import Job
+from stylolib.text.tagging.models import can_tag
+from stylolib.text.tagging.tagger import pieces, tag, tagger_name
+from stylolib.text.tokens import Tokens
 
 Wanted = tuple[int, str]
 
@@ -84,7 +84,7 @@ def with_tag_state(texts: TextQuerySet) -> QuerySet[Any]:
 
 
 @action
-def tag_text(turn: Turn, annotation: int) -> None:
+def tag_text(context: UnitContext, annotation: int) -> None:
     layer = Annotation.objects.select_related("version").filter(pk=annotation, data=None).first()
     if layer is None:
         return
@@ -98,12 +98,12 @@ def tag_text(turn: Turn, annotation: int) -> None:
         _save(annotation, tag(text, layer.language), tool)
     else:
         common = {"version": layer.version_id, "language": layer.language}
-        add_units(turn.job, "tag_piece", [{**common, "start": a, "end": b} for a, b in ranges], stage=1)
-        add_units(turn.job, "join_pieces", [{"annotation": annotation, "tool": tool}], stage=2)
+        add_units(context.job, "tag_piece", [{**common, "start": a, "end": b} for a, b in ranges], stage=1)
+        add_units(context.job, "join_pieces", [{"annotation": annotation, "tool": tool}], stage=2)
 
 
 @action
-def tag_piece(turn: Turn, version: int, language: str, start: int, end: int) -> bytes:
+def tag_piece(context: UnitContext, version: int, language: str, start: int, end: int) -> bytes:
     piece = Version.objects.filter(pk=version).values_list(
         Substr("content", start + 1, end - start), flat=True
     )
@@ -111,8 +111,8 @@ def tag_piece(turn: Turn, version: int, language: str, start: int, end: int) -> 
 
 
 @action
-def join_pieces(turn: Turn, annotation: int, tool: str) -> None:
-    done = turn.job.units.filter(action="tag_piece").order_by("number")
+def join_pieces(context: UnitContext, annotation: int, tool: str) -> None:
+    done = context.job.units.filter(action="tag_piece").order_by("number")
     outputs = raw_rows(done.values_list("output", flat=True))
     # Outputs are dropped when a job is cancelled.
     if all(outputs):

@@ -4,9 +4,10 @@ from typing import Any
 
 from celery.signals import worker_init
 
-from corpora import importing, tagging
-from corpora.readers.decoding import decode
+from corpora import tagging
+from corpora.intake import importing
 from corpora.search import indexing
+from stylolib.reading.decoding import decode
 
 __all__ = ["importing", "indexing", "tagging"]
 

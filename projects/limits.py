@@ -2,7 +2,7 @@
 
 import os
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 
 MB = 1_000_000
 

@@ -9,9 +9,9 @@ from django.urls import reverse
 from projects import mail
 from projects.access import require
 from projects.activity import notify, record
-from projects.errors import Refusal
 from projects.models import Invitation, Membership, Project, User
 from projects.models.teamwork import INVITATION_DAYS
+from stylolib.errors import Refusal
 
 MOST_PENDING = 100
 SPENT = "This invitation has been used, withdrawn or has expired: ask for a new one."

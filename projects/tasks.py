@@ -8,24 +8,24 @@ from celery.signals import worker_init, worker_process_init
 from django.db import close_old_connections
 
 from projects.jobs.claiming import next_units
-from projects.jobs.overseer import Overseer
-from projects.jobs.shifts import limit_memory, work_a_shift
 from projects.jobs.wake import TASK, send_wake_ups
+from projects.jobs.watchdog import Watchdog
+from projects.jobs.worker_loop import limit_memory, work_for_a_while
 
 # Set in the worker before it forks its processes.
-overseer: Overseer
+watchdog: Watchdog
 
 
 @worker_init.connect
-def start_overseer(sender: Any, **_: Any) -> None:
-    global overseer
-    overseer = Overseer(sender.concurrency)
-    overseer.start()
+def start_watchdog(sender: Any, **_: Any) -> None:
+    global watchdog
+    watchdog = Watchdog(sender.concurrency)
+    watchdog.start()
 
 
 @worker_process_init.connect
 def prepare_process(**_: Any) -> None:
-    limit_memory(overseer.memory)
+    limit_memory(watchdog.memory)
     # Or every full collection walks all the imported modules.
     gc.freeze()
 
@@ -34,5 +34,5 @@ def prepare_process(**_: Any) -> None:
 def work() -> None:
     close_old_connections()
     # Celery replaces a child that has grown too large only between tasks, so a task does not last.
-    if work_a_shift(overseer.name, next_units):
+    if work_for_a_while(watchdog.name, next_units):
         send_wake_ups(1)

@@ -8,7 +8,7 @@ from importlib import import_module
 
 import click
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 
 # Each command, and the module of `stylosite.commands` that holds it.
 COMMANDS = {

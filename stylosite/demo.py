@@ -1,11 +1,11 @@
 """A demo project of real texts: presidents' annual messages to Congress, three of them unsigned."""
 
-from analysis.runs import submit
-from corpora.importing import receive
+from analysis.runs.submitting import submit
+from corpora.intake.importing import receive
 from corpora.models import Corpus
-from corpora.readers.batches import Entry
 from projects.models import Project, User
 from projects.services import create_project
+from stylolib.reading.batches import Entry
 from stylosite.commands.waiting import wait_for
 
 NAME = "Demo: who wrote these messages to Congress?"

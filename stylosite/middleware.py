@@ -6,10 +6,10 @@ from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-from corpora.passages import whole_number
-from corpora.readers.limits import MB
-from corpora.spooling import REQUEST_BYTES, SpoolingHandler
+from corpora.browsing.passages import whole_number
+from corpora.intake.spooling import REQUEST_BYTES, SpoolingHandler
 from corpora.views.uploads import TOO_MUCH
+from stylolib.reading.limits import MB
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from analysis.documents import MemoryStore
-from analysis.runs import submit
-from corpora.importing import receive
+from analysis.runs.submitting import submit
+from corpora.intake.importing import receive
 from corpora.models import Corpus
-from corpora.readers.batches import Entry
 from projects.jobs.runner import work_once
 from projects.models import Membership, User
+from stylolib.reading.batches import Entry
+from stylolib.text.documents import MemoryStore
 
 WORDS = """the of and to that it with for not be have which this but from they by at you upon while whilst house
 river letter morning garden said came knew very rather indeed perhaps always never old small good""".split()  # noqa: SIM905

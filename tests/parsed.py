@@ -4,8 +4,8 @@ import random
 
 import numpy as np
 
-from analysis.documents import MemoryStore
-from corpora.nlp.tokens import Column, Tokens
+from stylolib.text.documents import MemoryStore
+from stylolib.text.tokens import Column, Tokens
 
 UNIVERSAL = {"DT": "DET", "IN": "ADP", "PRP": "PRON", "CC": "CCONJ"}
 PLAIN = "She/PRP saw/VBD the/DT house/NN ./."

@@ -76,7 +76,7 @@ class Corpus(Record):
     texts: list[Text]
 
 
-class Selection(Record):
+class SavedSelection(Record):
     name: Name
     corpora: list[Place]
     criteria: dict[str, Any]
@@ -107,5 +107,5 @@ class Manifest(Record):
     question: str
     versions: list[Version]
     corpora: list[Corpus]
-    selections: list[Selection]
+    selections: list[SavedSelection]
     runs: list[Run]

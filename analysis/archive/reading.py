@@ -8,18 +8,18 @@ from pydantic import ValidationError
 
 from analysis.archive import manifest
 from analysis.models import Comment, Run, RunText
-from analysis.report import Report
-from corpora import labelling
-from corpora.criteria import Criteria
+from corpora.browsing.criteria import Criteria
+from corpora.curating import labelling
 from corpora.models import Annotation, Batch, Corpus, Selection, Text, Upload, Version
 from corpora.models.content import IMPORTED
-from corpora.nlp.tokens import Tokens
-from corpora.readers import limits
-from corpora.readers.archives import Archive
-from corpora.readers.overlap import fingerprint
-from projects.errors import Refusal
 from projects.models import Job, Project, User
 from projects.services import create_project
+from stylolib.errors import Refusal
+from stylolib.reading import limits
+from stylolib.reading.archives import Archive
+from stylolib.reports.schema import Report
+from stylolib.text.overlap import fingerprint
+from stylolib.text.tokens import Tokens
 
 ARCHIVED = " (from an archive)"
 LARGEST_MANIFEST = 200 * limits.MB

@@ -10,7 +10,7 @@ from django.db.models import F, Q
 from analysis.archive import manifest
 from analysis.models import Comment, Run, RunText
 from corpora.batching import batches
-from corpora.bulky import raw_rows
+from corpora.binary_rows import raw_rows
 from corpora.models import Annotation, Corpus, Text, Version
 from projects.access import require
 from projects.activity import record
@@ -51,7 +51,7 @@ class _Writer:
         corpora = [self._corpus(corpus) for corpus in self.corpora]
         runs = [self._run(run) for run in self.project.runs.listed().order_by("id")]
         selections = [
-            manifest.Selection(
+            manifest.SavedSelection(
                 name=selection.name,
                 corpora=[
                     place for place, corpus in enumerate(self.corpora) if corpus in selection.corpora.all()

@@ -6,19 +6,19 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from analysis import specs
-from analysis.evaluation.protocols import DESCRIPTIONS
-from analysis.experiments.base import Experiment, MethodExperiment
-from analysis.experiments.sweep import Sweep
-from analysis.exports.references import WORKS, cited
-from analysis.features.options import VectorOptions
-from analysis.methods.delta import Delta
-from analysis.methods.distances import TITLES
 from analysis.models import Run
-from analysis.options import Options
-from analysis.report import Block, Cell, Paragraph, Section, Table
-from analysis.wording import listed
-from projects.errors import Refusal
+from stylolib.errors import Refusal
+from stylolib.features.options import VectorOptions
+from stylolib.methods.delta import Delta
+from stylolib.methods.distances import TITLES
+from stylolib.options import Options
+from stylolib.questions import specs
+from stylolib.questions.base import Experiment, MethodExperiment
+from stylolib.questions.sweep import Sweep
+from stylolib.reports.exports.references import WORKS, cited
+from stylolib.reports.schema import Block, Cell, Paragraph, Section, Table
+from stylolib.validation.splitting import DESCRIPTIONS
+from stylolib.wording import listed
 
 LONGEST_ARGUMENT = 200
 COMPARED = {"profile": "author's known texts taken together", "text": "known text"}

@@ -18,5 +18,5 @@ def typeset(content: str) -> bytes:
 if __name__ == "__main__":
     import typst
 
-    layout = Path(__file__).with_name("dossier.typ").read_bytes()
+    layout = Path(__file__).with_name("full_report.typ").read_bytes()
     sys.stdout.buffer.write(typst.compile(layout, sys_inputs={"content": sys.stdin.buffer.read().decode()}))

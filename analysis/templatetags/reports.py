@@ -3,10 +3,10 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from analysis.exports import pictures
 from analysis.models import Run
-from analysis.report import Block, Cell, Files, Link, Section, Shading, Table
-from projects.spreadsheets import WRITERS
+from stylolib.reports.exports import pictures
+from stylolib.reports.exports.spreadsheets import WRITERS
+from stylolib.reports.schema import Block, Cell, Files, Link, Section, Shading, Table
 
 register = template.Library()
 

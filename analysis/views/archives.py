@@ -8,10 +8,10 @@ from django.urls import path
 from django.utils.text import slugify
 
 from analysis.archive import reading, writing
-from corpora.readers import limits
 from projects.access import Request, get_project
-from projects.errors import Refusal
 from projects.models import Project
+from stylolib.errors import Refusal
+from stylolib.reading import limits
 
 
 class ArchiveForm(forms.Form):

@@ -4,14 +4,14 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
-from analysis.forms import JobForm
+from analysis.forms.jobs import JobForm
+from analysis.forms.presets import PRESETS
 from analysis.models import Run
-from analysis.presets import PRESETS
-from analysis.registry import CLOSER_LOOKS, EXPERIMENTS, MAIN_QUESTIONS
-from analysis.runs import submit
+from analysis.runs.submitting import submit
 from projects.access import Request, get_project
-from projects.errors import Refusal
 from projects.models import Project
+from stylolib.errors import Refusal
+from stylolib.questions.registry import CLOSER_LOOKS, EXPERIMENTS, MAIN_QUESTIONS
 
 
 def questions(request: Request, pk: int) -> HttpResponse:

@@ -6,9 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from analysis import removal
+from analysis.runs import removal
+from corpora.curating.removal import dependants
 from corpora.models import Annotation, Batch, Corpus
-from corpora.removal import dependants
 from projects.access import Request, get_project
 from projects.models import Project
 

@@ -6,10 +6,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from analysis import drift, run_actions
 from analysis.models import Run, publication_signer
-from analysis.redacting import for_outsiders
-from analysis.run_settings import settings_of
+from analysis.runs import actions
+from analysis.runs.changes import changes
+from analysis.runs.redacting import for_outsiders
+from analysis.runs.settings import settings_of
 from analysis.views.runs import get_run
 from projects.access import Request
 from projects.views import refusal_shown
@@ -19,7 +20,7 @@ from projects.views import refusal_shown
 def publish(request: Request, pk: int) -> HttpResponse:
     run = get_run(request, pk)
     with refusal_shown(request):
-        run_actions.publish(run=run, user=request.user)
+        actions.publish(run=run, user=request.user)
         return redirect(f"{run.get_absolute_url()}#publishing")
     return redirect(run)
 
@@ -27,7 +28,7 @@ def publish(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def unpublish(request: Request, pk: int) -> HttpResponse:
     run = get_run(request, pk)
-    run_actions.unpublish(run=run, user=request.user)
+    actions.unpublish(run=run, user=request.user)
     messages.success(request, "The link no longer works.")
     return redirect(run)
 
@@ -45,7 +46,7 @@ def published(request: HttpRequest, token: str) -> HttpResponse:
         "name": run.name,
         "created": run.created,
         "purged": run.purged,
-        "changed": bool(drift.changes(run)),
+        "changed": bool(changes(run)),
         "report": for_outsiders(run.report),
         "settings": settings_of(run) | run.libraries,
     }

@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 
 from analysis.models import RunText
-from analysis.syntax import Grammar, Node, grammar_for, parse
 from analysis.views.runs import get_run
+from corpora.browsing.passages import Reader
 from corpora.models import Text
-from corpora.nlp.tokens import Column, Tokens
-from corpora.passages import Reader
 from corpora.views.texts import get_text, text_page
 from projects.access import Request, require
-from projects.errors import Refusal
+from stylolib.errors import Refusal
+from stylolib.syntax import Grammar, Node, grammar_for, parse
+from stylolib.text.tokens import Column, Tokens
 
 LONGEST_SENTENCE = 2_000
 

@@ -9,14 +9,15 @@ from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 
-from analysis.exports import dossier, pictures
-from analysis.exports.files import FILE_WRITERS
-from analysis.exports.shading import shaded
+from analysis.exports import full_report
 from analysis.models import Run
-from analysis.report import Block, Chart, FileName, Files, Link, Shading, Table
 from analysis.views.runs import get_run
 from projects.access import Request
-from projects.spreadsheets import WRITERS
+from stylolib.reports.exports import pictures
+from stylolib.reports.exports.files import FILE_WRITERS
+from stylolib.reports.exports.shading import shaded
+from stylolib.reports.exports.spreadsheets import WRITERS
+from stylolib.reports.schema import Block, Chart, FileName, Files, Link, Shading, Table
 
 
 def get_block(run: Run, section: int, block: int) -> Block:
@@ -57,7 +58,7 @@ def data_file(request: Request, pk: int, name: FileName) -> FileResponse:
 
 def whole_report(request: Request, pk: int, extension: str) -> FileResponse:
     run = get_run(request, pk)
-    write = {"html": dossier.as_html, "pdf": dossier.as_pdf}.get(extension)
+    write = {"html": full_report.as_html, "pdf": full_report.as_pdf}.get(extension)
     if write is None or not run.result:
         raise Http404
     return _download(write(run, request.user), _file_name(pk, run.name, extension))

@@ -4,8 +4,8 @@ from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
-from analysis.comparing import MOST_RUNS, Comparison
-from analysis.run_forms import RunFilter
+from analysis.forms.runs import RunFilter
+from analysis.runs.comparing import MOST_RUNS, RunComparison
 from projects.access import Request, get_project
 
 RUNS_A_PAGE = 50
@@ -39,7 +39,7 @@ def compare(request: Request, pk: int) -> HttpResponse:
     chosen = list(project.runs.filter(pk__in=wanted).select_related("job").order_by("pk"))
     if len(chosen) < len(wanted):
         raise Http404
-    return render(request, "analysis/compare.html", {"project": project, "comparison": Comparison(chosen)})
+    return render(request, "analysis/compare.html", {"project": project, "comparison": RunComparison(chosen)})
 
 
 def _numbers(request: Request, key: str) -> set[int]:

@@ -7,15 +7,16 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from analysis import drift, run_actions
+from analysis.forms.runs import RunForm
 from analysis.models import Run
-from analysis.registry import EXPERIMENTS
-from analysis.run_forms import RunForm
-from analysis.run_settings import settings_of
+from analysis.runs import actions
+from analysis.runs.changes import changes
+from analysis.runs.settings import settings_of
 from projects.access import Request, require
 from projects.activity import mark_read
-from projects.errors import Refusal
 from projects.views import progress_or_refresh, refusal_shown
+from stylolib.errors import Refusal
+from stylolib.questions.registry import EXPERIMENTS
 
 
 def get_run(request: Request, pk: int, *, to_edit: bool = False) -> Run:
@@ -36,7 +37,7 @@ def run(request: Request, pk: int) -> HttpResponse:
         "can_edit": run.project.can_edit(request.user),
         "is_owner": run.project.is_owner(request.user),
         "has_form": run.kind in EXPERIMENTS,
-        "changes": drift.changes(run),
+        "changes": changes(run),
         "settings": settings_of(run) | run.libraries,
         "corpora": run.texts.order_by("corpus")
         .values("corpus")
@@ -54,8 +55,8 @@ def edit_run(request: Request, pk: int) -> HttpResponse:
     if form.is_valid():
         run.refresh_from_db(fields=["name", "tags"])
         try:
-            run_actions.set_tags(run=run, user=request.user, tags=[form.cleaned_data["tags"]])
-            run_actions.rename(run=run, user=request.user, name=form.cleaned_data["name"])
+            actions.set_tags(run=run, user=request.user, tags=[form.cleaned_data["tags"]])
+            actions.rename(run=run, user=request.user, name=form.cleaned_data["name"])
             return redirect(run)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
@@ -68,7 +69,7 @@ def delete_run(request: Request, pk: int) -> HttpResponse:
     require(run.can_delete(request.user))
     if request.method != "POST":
         return render(request, "analysis/run_delete.html", {"run": run, "project": run.project})
-    run_actions.delete_run(run=run, user=request.user)
+    actions.delete_run(run=run, user=request.user)
     messages.success(request, f"“{run}” has been deleted.")
     return redirect(run.project)
 
@@ -76,7 +77,7 @@ def delete_run(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def cancel_run(request: Request, pk: int) -> HttpResponse:
     run = get_run(request, pk)
-    run_actions.cancel(run=run, user=request.user)
+    actions.cancel(run=run, user=request.user)
     return redirect(run)
 
 
@@ -84,7 +85,7 @@ def cancel_run(request: Request, pk: int) -> HttpResponse:
 def retry_run(request: Request, pk: int) -> HttpResponse:
     run = get_run(request, pk)
     with refusal_shown(request):
-        run_actions.retry(run=run, user=request.user)
+        actions.retry(run=run, user=request.user)
     return redirect(run)
 
 
@@ -92,5 +93,5 @@ def retry_run(request: Request, pk: int) -> HttpResponse:
 def pin_run(request: Request, pk: int) -> HttpResponse:
     run = get_run(request, pk)
     with refusal_shown(request):
-        run_actions.set_pinned(run=run, user=request.user, pinned="unpin" not in request.POST)
+        actions.set_pinned(run=run, user=request.user, pinned="unpin" not in request.POST)
     return redirect(run)

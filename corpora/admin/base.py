@@ -14,7 +14,7 @@ from unfold.widgets import CHECKBOX_CLASSES, INPUT_CLASSES
 
 from corpora.models import Corpus
 from projects.access import Request
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 
 # The stock filter would list every corpus on the site.
 BY_CORPUS = ("corpus", admin.RelatedOnlyFieldListFilter)

@@ -6,13 +6,13 @@ from django.contrib import admin, messages
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 
-from corpora import labelling
 from corpora.admin.base import BY_CORPUS, Curated, answers, link, list_url, one_corpus
 from corpora.admin.forms import AuthorForm, NameForm, WorkForm
+from corpora.curating import labelling
 from corpora.models import Author, Work
 from projects.access import Request
 from projects.activity import record
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 
 
 class Label(Curated):

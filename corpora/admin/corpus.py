@@ -8,14 +8,14 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from unfold.decorators import action
 
-from corpora import removal, sharing
 from corpora.admin.base import Curated, answers, link, list_url
 from corpora.admin.forms import CorpusForm, DeletionForm, UploadForm
-from corpora.importing import receive
+from corpora.curating import removal, sharing
+from corpora.intake.importing import receive
 from corpora.models import Corpus
 from projects.access import Request
 from projects.activity import record
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 
 
 @admin.register(Corpus)

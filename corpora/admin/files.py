@@ -8,8 +8,8 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 
-from corpora import removal
 from corpora.admin.base import BY_CORPUS, Curated, answers
+from corpora.curating import removal
 from corpora.models import Annotation, Upload, Version
 from projects.access import Request
 from projects.activity import mark_read

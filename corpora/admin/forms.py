@@ -9,13 +9,13 @@ from unfold.widgets import (
     UnfoldAdminTextInputWidget,
 )
 
-from corpora import labelling, sharing
+from corpora.curating import labelling, sharing
 from corpora.forms import FilesField, LanguageField
 from corpora.models import Author, Corpus, Text, Work
-from corpora.readers.metadata import is_questioned
 from projects.conflicts import NoOverwriting
-from projects.errors import Refusal
 from projects.models import Project, User
+from stylolib.errors import Refusal
+from stylolib.reading.metadata.labels import is_questioned
 
 IF_QUESTIONED = "Leave it empty if questioned."
 

@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from corpora import labelling, removal, tagging
+from corpora import tagging
 from corpora.admin.base import BY_CORPUS, Curated, answers, link, list_url, one_corpus
 from corpora.admin.forms import DeletionForm, FieldForm, GiveForm, GroupForm, LanguageForm, TextForm
+from corpora.curating import labelling, removal
 from corpora.models import Text
 from projects.access import Request
 from projects.activity import record

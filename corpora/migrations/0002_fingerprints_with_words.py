@@ -1,7 +1,7 @@
 from django.db import migrations, models
 
-from corpora.nlp.tokens import Tokens
-from corpora.readers.overlap import fingerprint
+from stylolib.text.tokens import Tokens
+from stylolib.text.overlap import fingerprint
 
 
 def fingerprint_words(apps, schema_editor):

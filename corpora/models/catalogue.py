@@ -7,8 +7,8 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from corpora.readers.frequency_tables import SUFFIX
 from projects.models import Project, User
+from stylolib.reading.formats.frequency_tables import SUFFIX
 
 
 class CorpusQuerySet(models.QuerySet["Corpus"]):

@@ -2,8 +2,8 @@
 
 from django.db import models
 
-from corpora.nlp.tokens import Tokens
 from projects.models import Job
+from stylolib.text.tokens import Tokens
 
 # The tool of a layer that came with the file.
 IMPORTED = "imported"

@@ -3,7 +3,7 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 
-from corpora.criteria import Criteria
+from corpora.browsing.criteria import Criteria
 from corpora.models.catalogue import Corpus, Text, TextQuerySet
 from projects.models import Project, User
 

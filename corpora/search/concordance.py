@@ -11,12 +11,12 @@ import numpy as np
 from django.db.models import Q
 from numpy.typing import NDArray
 
-from corpora.bulky import raw_rows
+from corpora.binary_rows import raw_rows
 from corpora.models import Postings
 from corpora.models.catalogue import TextQuerySet
 from corpora.search import lines, postings
 from corpora.search.phrases import Phrase, Slot, layer_for
-from corpora.search.shelves import Entry, shelf, tokens_of
+from corpora.search.segments import Entry, index_entries, tokens_of
 
 TEXTS_A_QUERY = 50
 TEXTS_TRIED_FOR_SNIPPETS = 20
@@ -107,7 +107,7 @@ def concordance(texts: TextQuerySet, phrase: Phrase, *, closed: Collection[int] 
     """
     if len(phrase) > 1:
         texts = texts.exclude(corpus__in=closed)
-    with shelf(texts, layer_for(phrase.column)) as entries:
+    with index_entries(texts, layer_for(phrase.column)) as entries:
         found = {hits.entry.annotation: hits for hits in _hits(entries, phrase) if len(hits.places)}
     ordered = [found[entry.annotation] for entry in entries if entry.annotation in found]
     return Concordance(

@@ -8,12 +8,12 @@ import numpy as np
 from django.db.models import Count
 from numpy.typing import NDArray
 
-from corpora.bulky import raw_rows
+from corpora.binary_rows import raw_rows
 from corpora.models import Shelving, Vocabulary
 from corpora.models.catalogue import TextQuerySet
 from corpora.search import postings, vocabulary
 from corpora.search.phrases import layer_for
-from corpora.search.shelves import Entry, shelf, tokens_of
+from corpora.search.segments import Entry, index_entries, tokens_of
 from corpora.search.vocabulary import Tally
 
 
@@ -34,7 +34,7 @@ class FrequencyList(NamedTuple):
 
 
 def frequencies(texts: TextQuerySet, column: str, ranks: slice) -> FrequencyList:
-    with shelf(texts, layer_for(column)) as entries:
+    with index_entries(texts, layer_for(column)) as entries:
         if not entries:
             return FrequencyList([], 0, 0, 0)
         tallies, terms = _tallies(entries, column)

@@ -7,17 +7,17 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import Count, F, Model, Q, QuerySet
 from django.utils import timezone
 
-from corpora import labelling
-from corpora.bulky import raw_rows
+from corpora.binary_rows import raw_rows
+from corpora.curating import labelling
 from corpora.models import Annotation, Comparison, Corpus, Postings, Segment, Shelving, Text, Vocabulary
 from corpora.models.catalogue import TextQuerySet
-from corpora.nlp.tokens import Tokens
-from corpora.readers.overlap import overlaps
 from corpora.search import postings, vocabulary
 from corpora.search.phrases import COLUMNS, layer_for
 from projects.jobs.queue import add_units, start_jobs
-from projects.jobs.runner import Turn, action
+from projects.jobs.runner import UnitContext, action
 from projects.models import Job
+from stylolib.text.overlap import overlaps
+from stylolib.text.tokens import Tokens
 
 WORDS_A_SEGMENT = 2_000_000
 LAYERS_A_SEGMENT = 5_000
@@ -42,8 +42,8 @@ def request_index(corpus: int, priority: Job.Priority = Job.Priority.IMPORT) -> 
 
 
 @action
-def index_corpus(turn: Turn, corpus: int) -> None:
-    turn.progress(0, "Indexing the texts")
+def index_corpus(context: UnitContext, corpus: int) -> None:
+    context.progress(0, "Indexing the texts")
     try:
         with transaction.atomic():
             with connection.cursor() as cursor:
@@ -54,7 +54,7 @@ def index_corpus(turn: Turn, corpus: int) -> None:
     except (IntegrityError, Corpus.DoesNotExist):
         more = Corpus.objects.filter(pk=corpus).exists()  # something was deleted meanwhile
     if more:
-        add_units(turn.job, "index_corpus", [{"corpus": corpus}], stage=turn.unit.stage + 1)
+        add_units(context.job, "index_corpus", [{"corpus": corpus}], stage=context.unit.stage + 1)
 
 
 def _extend(corpus: int, layer: str) -> bool:

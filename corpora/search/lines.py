@@ -9,7 +9,7 @@ from django.db.models.functions import Substr
 from numpy.typing import NDArray
 
 from corpora.models import Version
-from corpora.nlp.tokens import Tokens
+from stylolib.text.tokens import Tokens
 
 CONTEXT_TOKENS = 9
 MOST_SNIPPETS = 5

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.nlp.tokens import Tokens
-from corpora.nlp.words import tokenise
-from corpora.readers.characters import normalise_characters
-from corpora.readers.typography import unify_token
-from projects.errors import Refusal
+from stylolib.errors import Refusal
+from stylolib.reading.cleaning.characters import normalise_characters
+from stylolib.reading.cleaning.typography import unify_token
+from stylolib.text.tokens import Tokens
+from stylolib.text.words import tokenise
 
 COLUMNS = {"form": "Word form", "lemma": "Lemma", "pos": "Word class", "tag": "Tag"}
 ANY = "*"

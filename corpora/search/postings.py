@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpora.nlp.tokens import Column
 from corpora.search.phrases import Mask, Slot, term_of
+from stylolib.text.tokens import Column
 
 PREFIX = 3
 _NUMBER = np.dtype("<u4")

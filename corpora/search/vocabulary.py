@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.nlp.tokens import Column, pack, unpack
-from corpora.nlp.words import is_word
+from stylolib.text.tokens import Column, pack, unpack
+from stylolib.text.words import is_word
 
 
 class Stored(NamedTuple):

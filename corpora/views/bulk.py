@@ -12,18 +12,18 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from corpora import labelling, pooling, removal
-from corpora.criteria import Criteria
+from corpora.browsing.criteria import Criteria
+from corpora.browsing.passages import whole_number
+from corpora.curating import labelling, pooling, removal
 from corpora.forms import BulkForm, first_error
 from corpora.models import Corpus, Text
 from corpora.models.catalogue import TextQuerySet
-from corpora.passages import whole_number
 from corpora.tagging import with_tag_state
 from corpora.views.scope import get_corpus, visible_project
 from projects.access import Request
 from projects.activity import record
-from projects.errors import Refusal
 from projects.views import refusal_shown
+from stylolib.errors import Refusal
 
 TEXTS_A_PAGE = 100
 

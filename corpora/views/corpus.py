@@ -5,7 +5,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from corpora import overview, removal, tagging
+from corpora import tagging
+from corpora.browsing import overview
+from corpora.curating import removal
 from corpora.forms import CorpusForm, UploadForm
 from corpora.search.indexing import request_index
 from corpora.services import create_corpus

@@ -9,8 +9,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from corpora import overview
-from corpora.criteria import Criteria
+from corpora.browsing import overview
+from corpora.browsing.criteria import Criteria
 from corpora.models import Corpus, Selection
 from corpora.models.catalogue import TextQuerySet
 from projects.access import Request, require

@@ -9,17 +9,17 @@ from django.http import FileResponse, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.text import slugify
 
-from corpora import exports
-from corpora.passages import whole_number
+from corpora.browsing import exports
+from corpora.browsing.passages import whole_number
 from corpora.search.concordance import Concordance
 from corpora.search.concordance import concordance as find
 from corpora.search.frequencies import frequencies as count
 from corpora.search.phrases import COLUMNS, Phrase
-from corpora.search.shelves import StillIndexing
+from corpora.search.segments import StillIndexing
 from corpora.views.scope import Scope
 from projects.access import Request, require
-from projects.errors import Refusal
-from projects.spreadsheets import csv_bytes
+from stylolib.errors import Refusal
+from stylolib.reports.exports.spreadsheets import csv_bytes
 
 LINES_A_PAGE = 40
 TERMS_A_PAGE = 100

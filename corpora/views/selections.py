@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from corpora import overview
-from corpora.criteria import Criteria
+from corpora.browsing import overview
+from corpora.browsing.criteria import Criteria
 from corpora.forms import SelectionForm
 from corpora.models import Corpus, Selection, Text
 from corpora.views.scope import get_selection

@@ -9,10 +9,10 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from corpora import cuts, editing, labelling, removal
+from corpora.browsing.passages import Reader, whole_number
+from corpora.curating import cuts, editing, labelling, removal
 from corpora.forms import TextForm
 from corpora.models import Text, Upload
-from corpora.passages import Reader, whole_number
 from corpora.tagging import with_tag_state
 from corpora.views.scope import visible_project
 from projects.access import Request, require

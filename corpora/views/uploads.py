@@ -11,15 +11,15 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 
 from corpora.forms import PasteForm, UploadForm, first_error
-from corpora.importing import receive
+from corpora.intake.importing import receive
+from corpora.intake.spooling import REQUEST_BYTES, SpoolingHandler
 from corpora.models import Batch, Corpus, Upload
-from corpora.readers.limits import MB
-from corpora.spooling import REQUEST_BYTES, SpoolingHandler
 from corpora.views import bulk
 from corpora.views.scope import Scope, get_corpus, visible_project
 from projects.access import Request
 from projects.activity import mark_read
 from projects.views import progress_or_refresh
+from stylolib.reading.limits import MB
 
 MOST_LISTED = 2_000
 # Picked out in the database, since the cuts hold their whole texts.

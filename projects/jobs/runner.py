@@ -10,12 +10,12 @@ from django.db.models.functions import Now
 from django.utils import timezone
 from psycopg.errors import DeadlockDetected, SerializationFailure
 
-from projects.errors import Refusal
 from projects.jobs import roster
 from projects.jobs.claiming import claimed, next_units
 from projects.jobs.queue import end, wake_on_commit
 from projects.models import Job, Unit
 from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
+from stylolib.errors import Refusal
 
 MOST_CRASHES = 5
 # Restarts and outages are seldom the unit's doing, so it may outlive many more of those.
@@ -39,7 +39,7 @@ class Cancelled(Exception):
     pass
 
 
-class Turn:
+class UnitContext:
     """An action's view of the unit that it is running."""
 
     def __init__(self, unit: Unit) -> None:
@@ -65,7 +65,7 @@ ACTIONS: dict[str, Action] = {}
 
 
 def action(function: Action) -> Action:
-    """Register `function(turn, **arguments)` under its name. What it returns is the unit's output."""
+    """Register `function(context, **arguments)` under its name. What it returns is the unit's output."""
     ACTIONS[function.__name__] = function
     return function
 
@@ -118,7 +118,7 @@ def _crashed(unit: Unit) -> bool:
 def _run(unit: Unit) -> str | None:
     """Give the reason if the job must fail."""
     try:
-        _complete(unit, ACTIONS[unit.action](Turn(unit), **unit.arguments))
+        _complete(unit, ACTIONS[unit.action](UnitContext(unit), **unit.arguments))
     except Cancelled:
         pass
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""One more process, for new jobs while long ones hold all of a worker's own. Its overseer starts it."""
+"""One more process, for new jobs while long ones hold all of a worker's own. Its watchdog starts it."""
 
 import sys
 
@@ -12,11 +12,11 @@ def main(worker: str, memory: int) -> None:
     from django.utils.module_loading import autodiscover_modules
 
     from projects.jobs.claiming import untried_units
-    from projects.jobs.shifts import limit_memory, work_a_shift
+    from projects.jobs.worker_loop import limit_memory, work_for_a_while
 
     autodiscover_modules("tasks")
     limit_memory(memory)
-    work_a_shift(worker, untried_units)
+    work_for_a_while(worker, untried_units)
 
 
 if __name__ == "__main__":

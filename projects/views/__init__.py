@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
-from projects.errors import Refusal
 from projects.models import Job
+from stylolib.errors import Refusal
 
 
 def progress_or_refresh(request: HttpRequest, job: Job) -> HttpResponse:

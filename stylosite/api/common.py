@@ -10,8 +10,8 @@ from ninja.pagination import LimitOffsetPagination
 from pydantic import ConfigDict, Field
 
 from projects.conflicts import revision
-from projects.errors import Refusal
 from projects.models import Job
+from stylolib.errors import Refusal
 
 # PostgreSQL cannot hold a null character.
 Words = Annotated[str, Field(pattern=r"^[^\x00]*$")]

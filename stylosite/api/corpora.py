@@ -10,14 +10,15 @@ from ninja.decorators import decorate_view
 from ninja.pagination import paginate
 from pydantic import Field
 
-from corpora import labelling, removal, services
-from corpora.importing import receive
+from corpora import services
+from corpora.curating import labelling, removal
+from corpora.intake.importing import receive
+from corpora.intake.spooling import SpooledFile, SpoolingHandler
 from corpora.models import Batch, Corpus, Text, Upload
 from corpora.models.catalogue import TextQuerySet
 from corpora.search.concordance import concordance
 from corpora.search.frequencies import frequencies
 from corpora.search.phrases import Phrase
-from corpora.spooling import SpooledFile, SpoolingHandler
 from corpora.views.scope import get_corpus
 from projects.access import Request, get_project, require
 from projects.activity import record

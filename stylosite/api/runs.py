@@ -8,15 +8,16 @@ from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import Field
 
-from analysis import comments, run_actions
+from analysis import comments
 from analysis.models import Comment, Run
-from analysis.registry import EXPERIMENTS, METHODS
-from analysis.report import Link, Table
-from analysis.runs import chosen_texts, submit
+from analysis.runs import actions
+from analysis.runs.submitting import chosen_texts, submit
 from analysis.views.runs import get_run
 from corpora.models import Corpus
 from projects.access import Request, get_project
-from projects.errors import Refusal
+from stylolib.errors import Refusal
+from stylolib.questions.registry import EXPERIMENTS, METHODS
+from stylolib.reports.schema import Link, Table
 from stylosite.api.common import (
     IfMatch,
     Input,
@@ -191,30 +192,30 @@ def change_run(
     )
     require_match(if_match, _editable(run))
     if body.name is not None:
-        run_actions.rename(run=run, user=request.user, name=body.name)
+        actions.rename(run=run, user=request.user, name=body.name)
     if body.tags is not None:
-        run_actions.set_tags(run=run, user=request.user, tags=body.tags)
+        actions.set_tags(run=run, user=request.user, tags=body.tags)
     if body.pinned is not None:
-        run_actions.set_pinned(run=run, user=request.user, pinned=body.pinned)
+        actions.set_pinned(run=run, user=request.user, pinned=body.pinned)
     set_etag(response, _editable(run))
     return run
 
 
 @router.post("/runs/{int:pk}/cancel", response=answers(RunOut))
 def cancel_run(request: Request, pk: int) -> Run:
-    run_actions.cancel(run=get_run(request, pk), user=request.user)
+    actions.cancel(run=get_run(request, pk), user=request.user)
     return get_run(request, pk)
 
 
 @router.post("/runs/{int:pk}/retry", response=answers(RunOut))
 def retry_run(request: Request, pk: int) -> Run:
-    run_actions.retry(run=get_run(request, pk), user=request.user)
+    actions.retry(run=get_run(request, pk), user=request.user)
     return get_run(request, pk)
 
 
 @router.delete("/runs/{int:pk}", response=answers(None, 204))
 def delete_run(request: Request, pk: int) -> Status:
-    run_actions.delete_run(run=get_run(request, pk), user=request.user)
+    actions.delete_run(run=get_run(request, pk), user=request.user)
     return Status(204, None)
 
 

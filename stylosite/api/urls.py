@@ -7,8 +7,8 @@ from django.urls import URLPattern, path
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 
-from corpora.search.shelves import StillIndexing
-from projects.errors import Refusal
+from corpora.search.segments import StillIndexing
+from stylolib.errors import Refusal
 from stylosite.api import corpora, projects, runs, tokens
 from stylosite.api.common import Stale
 

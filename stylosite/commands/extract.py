@@ -11,10 +11,10 @@ import click
 )
 def extract(file: Path, as_json: bool) -> None:
     """Print the text of FILE as it would be analysed."""
-    from corpora.readers.batches import file_bytes
-    from corpora.readers.files import read
-    from corpora.readers.language import detect_language
-    from corpora.readers.metadata import describe
+    from stylolib.reading.batches import file_bytes
+    from stylolib.reading.files import read
+    from stylolib.reading.language import detect_language
+    from stylolib.reading.metadata.labels import describe
 
     reading = read(file.name, file_bytes(file))
     output = reading.text

@@ -7,17 +7,17 @@ from typing import Any
 import click
 from django.db import transaction
 
-from analysis import specs
 from analysis.models import Run
-from analysis.runs import submit
-from corpora.importing import receive
+from analysis.runs.submitting import submit
+from corpora.intake.importing import receive
 from corpora.models import Batch, Corpus, Upload
-from corpora.readers.batches import folder_entries, is_sheet
-from corpora.readers.language import language_code
 from projects.accounts import local_user
-from projects.errors import Refusal
 from projects.models import Project
 from projects.services import own_project
+from stylolib.errors import Refusal
+from stylolib.questions import specs
+from stylolib.reading.batches import folder_entries, is_sheet
+from stylolib.reading.language import language_code
 from stylosite.commands.waiting import wait_for
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 
 FOLDER = click.Path(exists=True, path_type=Path)
 Command = Callable[..., None]
@@ -87,8 +87,8 @@ def _perform(
 
     options = dict(map(_setting, settings)) | {key: value for key, value in flags.items() if value}
     with session(workers=True):
+        from stylolib.reports.exports.plain_text import as_text
         from stylosite.commands.folders import run_on_folders
-        from stylosite.commands.printing import as_text
 
         finished, skipped = run_on_folders(kind, options, corpus, questioned, language=language)
         if as_json:
@@ -104,8 +104,8 @@ def _setting(setting: str) -> tuple[str, str]:
     if not equals:
         raise Refusal(f"--set takes KEY=VALUE, such as mfw=150, and “{setting}” has no equals sign.")
     if value.startswith("@"):
-        from corpora.readers.batches import file_bytes
-        from corpora.readers.decoding import decode
+        from stylolib.reading.batches import file_bytes
+        from stylolib.reading.decoding import decode
 
         value = decode(file_bytes(Path(value[1:]).expanduser()))
     return key.strip().replace("-", "_"), value.strip()

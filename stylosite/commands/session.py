@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 from stylosite import embedded
 from stylosite.embedded.home import check_space
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 import click
 from django.db import Error, connection
 
-from projects.errors import Refusal
 from projects.jobs import roster
 from projects.jobs.queue import cancel
 from projects.jobs.runner import work_once
 from projects.models import Job
 from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
+from stylolib.errors import Refusal
 from stylosite.embedded.home import check_space
 from stylosite.embedded.worker import Worker
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
-from projects.downloads import cache
-from projects.errors import Refusal
+from stylolib.downloads import cache
+from stylolib.errors import Refusal
 from stylosite.embedded.home import locked
 from stylosite.embedded.programs import Program, python_module
 

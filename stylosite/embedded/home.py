@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 
 # PostgreSQL needs 40 MB for a new database, and writes its log in files of 16 MB.
 LEAST_FREE_BYTES = 50_000_000

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 from stylosite.embedded.home import check_space, private_folder
 from stylosite.embedded.programs import STOP_SECONDS, Program, last_line
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 from stylosite.embedded.download import binaries
 from stylosite.embedded.home import check_space, home, locked, private_folder
 from stylosite.embedded.leases import Service, leased

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 from stylosite.embedded.leases import FAILED_STARTS
 from stylosite.embedded.worker import site_program
 

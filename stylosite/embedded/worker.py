@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from projects import limits
-from projects.downloads import cache
+from stylolib.downloads import cache
 from stylosite.embedded.home import home, private_folder
 from stylosite.embedded.leases import Service, leased
 from stylosite.embedded.programs import Program, python_module

@@ -16,7 +16,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from psycopg.sql import SQL, Composed, Identifier
 from pydantic import BaseModel
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 
 MANIFEST = "stylosite-backup.json"
 

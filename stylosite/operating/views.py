@@ -14,13 +14,13 @@ from django.views.decorators.cache import never_cache
 from analysis.models import FeatureVector, Run
 from corpora.models import Corpus
 from projects.access import Request, require
-from projects.errors import Refusal
 from projects.jobs import roster
 from projects.jobs.claiming import held
 from projects.jobs.runner import CRASHED, CUT_OFF, OUT_OF_MEMORY
 from projects.jobs.wake import send_wake_ups
 from projects.models import Job, Unit, User
 from projects.outages import DATABASE_AWAY, DATABASE_ERRORS, DISK_FULL, is_disk_full
+from stylolib.errors import Refusal
 from stylosite.embedded.home import check_space
 
 FAILURES_SHOWN, FAILURES_SINCE = 50, timedelta(days=7)

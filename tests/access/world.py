@@ -8,17 +8,17 @@ from types import SimpleNamespace
 
 from django.test import Client
 
-from analysis import run_actions
 from analysis.comments import add_comment
 from analysis.models import FeatureVector, Run
-from analysis.report import Chart, Files, Link, Report, Section, Shading, Stretch, Table
-from analysis.runs import submit
+from analysis.runs import actions
+from analysis.runs.submitting import submit
 from corpora.models import Annotation, Selection, Upload, Version
 from corpora.search.indexing import request_index
 from projects import members
 from projects.accounts import sign_in_path
 from projects.models import User
 from projects.services import create_project
+from stylolib.reports.schema import Chart, Files, Link, Report, Section, Shading, Stretch, Table
 from stylosite.api.models import Token
 from tests.building import add_files, corpus_of, member, prose, work_off
 
@@ -59,8 +59,8 @@ def build():
     text = corpus.texts.get(name__startswith="A_One")
     run, second_run = (_run(project, owner, corpus) for _ in range(2))
     other_run, borrowed_run = _run(elsewhere, outsider, other_corpus), _run(receiving, recipient, corpus)
-    run_actions.set_tags(run=run, user=owner, tags=[MARKUP])
-    run_actions.set_pinned(run=run, user=owner, pinned=True)
+    actions.set_tags(run=run, user=owner, tags=[MARKUP])
+    actions.set_pinned(run=run, user=owner, pinned=True)
     add_comment(project=project, user=editor, on=text, body=f"@owner {PROJECT} {MARKUP}")
     invitation, invitation_path = members.invite(project=project, user=owner, role="viewer")
     users = {user.username: user for user in (outsider, viewer, editor, owner, curator, recipient)}
@@ -96,7 +96,7 @@ def build():
     }
     links = {
         "invitation_token": invitation_path,
-        "published_token": run_actions.publish(run=run, user=owner),
+        "published_token": actions.publish(run=run, user=owner),
         "sign_in_token": sign_in_path(owner),
     }
     return SimpleNamespace(

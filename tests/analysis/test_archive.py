@@ -8,11 +8,11 @@ from analysis.archive.reading import import_project
 from analysis.archive.writing import export_project
 from analysis.comments import add_comment
 from analysis.models import Run
-from analysis.runs import chosen_texts, submit
+from analysis.runs.submitting import chosen_texts, submit
 from corpora.models import Annotation, Corpus, Selection, Text, Version
-from corpora.readers import limits
-from projects.errors import Refusal
 from projects.models import Project
+from stylolib.errors import Refusal
+from stylolib.reading import limits
 from tests.building import add_files, finished_run, prose, work_off
 
 

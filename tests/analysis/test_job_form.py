@@ -3,12 +3,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from lxml import html
 
-from analysis import specs
+from analysis.forms.presets import PRESETS
 from analysis.models import Run
-from analysis.presets import PRESETS
-from analysis.registry import EXPERIMENTS, METHODS
 from corpora.models import Selection
 from projects.services import create_project
+from stylolib.questions import specs
+from stylolib.questions.registry import EXPERIMENTS, METHODS
 from tests.building import corpus_of, finished_run, prose
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from analysis import read_ahead
-from analysis.documents import MemoryStore
-from analysis.read_ahead import ReadAhead
+from analysis.storage import read_ahead
+from analysis.storage.read_ahead import ReadAhead
+from stylolib.text.documents import MemoryStore
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from analysis.exports.references import SOURCES, WORKS
+from stylolib.reports.exports.references import SOURCES, WORKS
 
 
 def test_every_cited_work_has_an_entry_with_its_author_and_year():

@@ -1,12 +1,12 @@
 import pytest
 
-from analysis.features.terms import Terms
 from analysis.models import FeatureVector, Run
-from analysis.runs import chosen_texts, submit
-from corpora.labelling import set_author
+from analysis.runs.submitting import chosen_texts, submit
+from corpora.curating.labelling import set_author
 from corpora.models import Annotation, Corpus
-from projects.errors import Refusal
 from projects.models import Job
+from stylolib.errors import Refusal
+from stylolib.features.terms import Terms
 from tests.building import add_files, corpus_of, finished_run, prose, work_off
 
 

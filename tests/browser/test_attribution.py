@@ -5,7 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from analysis.registry import EXPERIMENTS
+from stylolib.questions.registry import EXPERIMENTS
 from tests.building import prose
 
 

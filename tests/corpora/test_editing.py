@@ -4,10 +4,11 @@ import random
 import pytest
 from django.urls import reverse
 
-from corpora import cuts, editing, importing
+from corpora.curating import cuts, editing
+from corpora.intake import importing
 from corpora.models import Version
-from corpora.readers.reading import Cut, Reading, disjoint
-from projects.errors import Refusal
+from stylolib.errors import Refusal
+from stylolib.reading.reading import Cut, Reading, disjoint
 from tests.building import corpus_of, finished_run, prose
 
 BOOK = (

@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 
 from corpora.models import Corpus
-from corpora.readers.batches import entries
+from stylolib.reading.batches import entries
 from tests.building import add_files, corpus_of
 
 FILES = {"Brontë_One.txt": "The cat saw the dog.", "in/=B_Two.txt": "The dog didn't, the end."}

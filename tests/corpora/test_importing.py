@@ -10,12 +10,13 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from corpora import editing, history, importing, labelling
+from corpora.curating import editing, history, labelling
+from corpora.intake import importing
 from corpora.models import Batch, Corpus, Upload, Version
-from corpora.readers import limits
-from corpora.readers.batches import Entry
 from projects.jobs.runner import work_once
 from projects.models import Job, Unit
+from stylolib.reading import limits
+from stylolib.reading.batches import Entry
 from tests.building import add_files, finished_run, prose, work_off
 
 

@@ -1,10 +1,10 @@
 import pytest
 from django.urls import reverse
 
-from corpora import labelling, pooling
+from corpora.curating import labelling, pooling
+from corpora.curating.removal import delete_texts
 from corpora.models import Text, Version
-from corpora.removal import delete_texts
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 from tests.building import add_files, corpus_of, finished_run, prose
 
 

@@ -6,12 +6,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from analysis.runs import submit
-from corpora import labelling, passages, tagging
-from corpora.criteria import Criteria
+from analysis.runs.submitting import submit
+from corpora import tagging
+from corpora.browsing import passages
+from corpora.browsing.criteria import Criteria
+from corpora.curating import labelling
 from corpora.models import Corpus, Selection
-from projects.errors import Refusal
 from projects.services import create_project
+from stylolib.errors import Refusal
 from tests.building import add_files, corpus_of, finished_run, prose, work_off
 
 TABS = [

@@ -5,7 +5,9 @@ import io
 import pytest
 
 from analysis.archive.writing import export_project
-from corpora import batching, exports, pooling
+from corpora import batching
+from corpora.browsing import exports
+from corpora.curating import pooling
 from tests.building import corpus_of, prose
 
 pytestmark = pytest.mark.django_db

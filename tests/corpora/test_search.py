@@ -5,14 +5,14 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from corpora import editing, removal
+from corpora.curating import editing, removal
 from corpora.models import Postings, Segment
-from corpora.search import indexing, shelves
+from corpora.search import indexing, segments
 from corpora.search.concordance import concordance
 from corpora.search.frequencies import frequencies
 from corpora.search.phrases import Phrase
-from projects.errors import Refusal
 from projects.jobs.runner import work_once
+from stylolib.errors import Refusal
 from tests.building import add_files, corpus_of, prose
 
 TEXTS = {f"{'ABC'[n % 3]}_Text {n}.txt": prose(n % 3, n, 240) + f" Rare{'x' * n}, he said." for n in range(9)}
@@ -101,7 +101,7 @@ def test_many_tiny_texts_fill_segments_and_newcomers_join_the_last(project, monk
 
 
 def test_a_large_corpus_answers_once_it_is_indexed(corpus, viewer, client, monkeypatch):
-    monkeypatch.setattr(shelves, "MOST_LOOSE_TEXTS", 1)
+    monkeypatch.setattr(segments, "MOST_LOOSE_TEXTS", 1)
     client.force_login(viewer)
     url = reverse("corpus-concordance", args=[corpus.pk], query={"q": "the", "author": "A"})
     assert "being indexed" in client.get(url).text

@@ -10,8 +10,8 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from projects.errors import Refusal
 from projects.models import Project
+from stylolib.errors import Refusal
 from stylosite.operating.backups import MANIFEST, back_up, restore
 from tests.building import add_files, finished_run
 from tests.faults.drill import SMALL

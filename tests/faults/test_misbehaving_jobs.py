@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from projects.errors import Refusal
 from projects.jobs import runner
 from projects.jobs.queue import start_jobs
 from projects.models import Job
+from stylolib.errors import Refusal
 from stylosite.commands.waiting import wait_for
 from stylosite.embedded import workers
 from tests.processes import eventually, living, needs_proc

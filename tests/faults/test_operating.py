@@ -4,7 +4,7 @@ import pytest
 from django.utils.html import escape
 
 from analysis.models import FeatureVector
-from analysis.vector_cap import trim_vectors
+from analysis.storage.vector_cap import trim_vectors
 from corpora.models import Annotation
 from projects.jobs.runner import OUT_OF_MEMORY
 from projects.models import Job

@@ -10,8 +10,8 @@ from django.contrib.auth import get_user
 from django.test import Client
 from django.urls import reverse
 
-from analysis import notices
 from analysis.comments import add_comment
+from analysis.runs import notices
 from projects import mail, members
 from projects.accounts import local_user
 from projects.models import User

@@ -7,13 +7,13 @@ from django.contrib.sessions.models import Session
 from django.db import OperationalError, connection
 from django.utils import timezone
 
-from projects.errors import Refusal
 from projects.jobs import runner
 from projects.jobs.claiming import next_units
-from projects.jobs.overseer import tidy
 from projects.jobs.queue import add_units, cancel, start_jobs
+from projects.jobs.watchdog import tidy
 from projects.models import Job, Unit
 from projects.outages import DISK_FULL
+from stylolib.errors import Refusal
 from tests.building import work_off
 
 pytestmark = pytest.mark.django_db
@@ -24,32 +24,32 @@ def done(monkeypatch):
     """The names of the `note` units that have run."""
     names = []
 
-    def note(turn, name):
+    def note(context, name):
         names.append(name)
 
-    def plan(turn):
-        add_units(turn.job, "note", [{"name": "last"}], stage=2)
-        add_units(turn.job, "note", [{"name": "one"}, {"name": "two"}], stage=1)
+    def plan(context):
+        add_units(context.job, "note", [{"name": "last"}], stage=2)
+        add_units(context.job, "note", [{"name": "one"}, {"name": "two"}], stage=1)
 
-    def refuse(turn):
+    def refuse(context):
         raise Refusal("No such thing.")
 
-    def crash(turn):
+    def crash(context):
         raise KeyError("a user's words")
 
-    def linger(turn):
-        cancel(Job.objects.get(pk=turn.job.pk))
-        turn.progress(0.5, "Half way")
+    def linger(context):
+        cancel(Job.objects.get(pk=context.job.pk))
+        context.progress(0.5, "Half way")
         names.append("after the cancel")
 
-    def fill_disk(turn):
+    def fill_disk(context):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    def reconnect(turn):
+    def reconnect(context):
         connection.close()
         Job.objects.update(error="written without the lock")
 
-    def deadlock(turn):
+    def deadlock(context):
         names.append("tried")
         if len(names) == 1:
             raise OperationalError from psycopg.errors.DeadlockDetected()

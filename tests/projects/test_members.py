@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from projects import members
-from projects.errors import Refusal
 from projects.models import Invitation, Membership, User
+from stylolib.errors import Refusal
 
 pytestmark = pytest.mark.django_db
 

@@ -4,22 +4,22 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from analysis import run_actions
 from analysis.archive.reading import import_project
 from analysis.archive.writing import export_project
 from analysis.comments import add_comment
 from analysis.models import FeatureVector, Run
-from analysis.removal import delete_project
-from analysis.runs import submit
-from analysis.storage import DatabaseStore
-from corpora import editing, pooling, removal
-from corpora.importing import receive
+from analysis.runs import actions
+from analysis.runs.removal import delete_project
+from analysis.runs.submitting import submit
+from analysis.storage.store import DatabaseStore
+from corpora.curating import editing, pooling, removal
+from corpora.intake.importing import receive
 from corpora.models import Annotation, Corpus, Segment, Text, Upload, Version
-from corpora.readers.batches import Entry
 from corpora.search.indexing import request_index
-from projects.errors import Refusal
 from projects.models import Job, User
 from projects.services import create_project
+from stylolib.errors import Refusal
+from stylolib.reading.batches import Entry
 from tests.building import add_files, finished_run, prose, work_off
 
 pytestmark = pytest.mark.django_db
@@ -56,7 +56,7 @@ def test_a_purge_leaves_the_words_in_no_table_and_the_runs_say_so(client, corpus
         finished_run(corpus, owner, kind)
     request_index(corpus.pk)
     work_off()
-    published = run_actions.publish(run=attribution, user=owner)
+    published = actions.publish(run=attribution, user=owner)
     waiting = submit(
         project=corpus.project, user=owner, kind="describe", options={}, texts=corpus.texts.with_labels()
     )
@@ -74,7 +74,7 @@ def test_a_purge_leaves_the_words_in_no_table_and_the_runs_say_so(client, corpus
     assert not Annotation.objects.filter(version__in=versions)
     assert Job.objects.get(run=waiting).error == "A text that this run needed has been purged."
     with pytest.raises(Refusal, match="purged"):
-        run_actions.retry(run=waiting, user=owner)
+        actions.retry(run=waiting, user=owner)
 
     after = Run.objects.get(pk=attribution.pk).report
     assert after.answer == attribution.report.answer
@@ -107,7 +107,7 @@ def test_purging_a_sample_purges_its_parts(corpus, owner):
 def test_deleting_says_what_depends_on_it_and_a_curator_can_still_purge_later(client, corpus, owner):
     add_files(corpus, {NAME: confiding(7)})
     text, run = corpus.texts.get(name=NAME), finished_run(corpus, owner)
-    run_actions.publish(run=run, user=owner)
+    actions.publish(run=run, user=owner)
     add_comment(project=corpus.project, user=owner, on=text, body="Odd.")
     curator = User.objects.create_user("curator", is_staff=True)
     corpus.curators.add(curator)
@@ -140,7 +140,7 @@ def test_a_deleted_projects_texts_last_only_as_long_as_another_projects_run(corp
     assert "closest to B" in Run.objects.get().summary
     assert Version.objects.count() == 5
 
-    run_actions.delete_run(run=Run.objects.get(pk=run.pk), user=outsider)
+    actions.delete_run(run=Run.objects.get(pk=run.pk), user=outsider)
     assert Version.objects.count() == Annotation.objects.count() == 0
 
 

@@ -5,18 +5,19 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from analysis import drift, run_actions
 from analysis.comments import add_comment
-from analysis.comparing import Comparison
 from analysis.models import Run
-from analysis.runs import submit
-from corpora import labelling, removal
+from analysis.runs import actions
+from analysis.runs.changes import changes
+from analysis.runs.comparing import RunComparison
+from analysis.runs.submitting import submit
+from corpora.curating import labelling, removal
 from corpora.models import Corpus
 from projects import members
-from projects.errors import Refusal
 from projects.jobs.queue import end
 from projects.models import Job, Membership, Notice
 from projects.services import create_project
+from stylolib.errors import Refusal
 from tests.building import add_files, finished_run, prose, work_off
 
 pytestmark = pytest.mark.django_db
@@ -61,13 +62,13 @@ def test_runs_are_named_tagged_and_filtered(client, run, corpus, editor):
 
 def test_a_cancelled_run_is_retried_on_the_texts_that_it_had(run, corpus, owner):
     again = queued(corpus.project, owner, corpus)
-    run_actions.cancel(run=again, user=owner)
+    actions.cancel(run=again, user=owner)
     add_files(corpus, {"Unknown_Five.txt": prose(0, 77)})
-    run_actions.retry(run=again, user=owner)
+    actions.retry(run=again, user=owner)
     work_off()
     assert Run.objects.get(pk=again.pk).report.data == run.report.data
     with pytest.raises(Refusal, match="failed or was cancelled"):
-        run_actions.retry(run=again, user=owner)
+        actions.retry(run=again, user=owner)
 
 
 def test_a_failure_leaves_a_notice_until_the_run_is_seen(client, corpus, owner):
@@ -106,13 +107,13 @@ def test_each_project_has_its_own_discussion_of_a_shared_text(client, corpus, ow
 
 
 def test_a_run_keeps_its_result_and_says_how_its_texts_have_changed(run, corpus, owner):
-    assert drift.changes(run) == []
+    assert changes(run) == []
     text = {text.name: text for text in corpus.texts.with_labels()}
     add_files(corpus, {"A_One.txt": prose(0, 50), "C_New.txt": prose(2, 0)})
     labelling.set_author(corpus=corpus, texts=[text["A_Two.txt"]], author="C")
     removal.delete_texts(corpus=corpus, user=owner, texts=[text["B_Four.txt"]])
     corpus.texts.filter(name="B_Three.txt").update(fields={"year": "1800"})
-    assert drift.changes(run) == [
+    assert changes(run) == [
         "1 text has been edited or replaced: A_One.txt.",
         "1 text has had a change of author: A_Two.txt.",
         "1 text has been deleted: B_Four.txt.",
@@ -126,7 +127,7 @@ def test_unsharing_leaves_the_result_and_stops_reading_and_retrying(corpus, outs
     theirs = create_project(owner=outsider, name="Theirs")
     corpus.shared_with.add(theirs)
     done, stopped = queued(theirs, outsider, corpus), queued(theirs, outsider, corpus)
-    run_actions.cancel(run=stopped, user=outsider)
+    actions.cancel(run=stopped, user=outsider)
     work_off()
     corpus.shared_with.clear()
     client = Client()
@@ -136,12 +137,12 @@ def test_unsharing_leaves_the_result_and_stops_reading_and_retrying(corpus, outs
     assert "is closest to B" in page
     assert prose(0, 0)[:80] not in client.get(reverse("run-text", args=[done.pk, 0])).text
     with pytest.raises(Refusal, match="unshared"):
-        run_actions.retry(run=stopped, user=outsider)
+        actions.retry(run=stopped, user=outsider)
 
 
 def test_a_comparison_shows_only_what_differs(run, corpus, owner):
-    assert differences(Comparison([run, finished_run(corpus, owner)])) == {}
-    comparison = Comparison([run, finished_run(corpus, owner, mfw=30)])
+    assert differences(RunComparison([run, finished_run(corpus, owner)])) == {}
+    comparison = RunComparison([run, finished_run(corpus, owner, mfw=30)])
     ((name, values),) = differences(comparison)["Settings"].items()
     assert name.endswith("(mfw)")
     assert values == [str(run.spec["mfw"]), "30"]
@@ -150,13 +151,13 @@ def test_a_comparison_shows_only_what_differs(run, corpus, owner):
 
 def test_a_comparison_says_when_the_texts_differ(run, corpus, owner):
     add_files(corpus, {"Unknown_Five.txt": prose(0, 60)})
-    comparison = Comparison([run, finished_run(corpus, owner)])
+    comparison = RunComparison([run, finished_run(corpus, owner)])
     assert differences(comparison)["Answers"]["Unknown_Five.txt"] == ["B", "A"]
     assert list(differences(comparison)["Texts"]) == ["Unknown_Five.txt"]
     assert ["questioned text changed" in caution for caution in comparison.cautions()] == [True]
 
     add_files(corpus, {"A_More.txt": prose(0, 61)})
-    comparison = Comparison([run, finished_run(corpus, owner)])
+    comparison = RunComparison([run, finished_run(corpus, owner)])
     assert differences(comparison)["Texts"]["A_More.txt"] == ["not included", "A, “More”, en"]
     assert "known texts" in comparison.cautions()[0]
 
@@ -172,7 +173,7 @@ def test_a_comparison_says_when_the_texts_differ(run, corpus, owner):
     ],
 )
 def test_a_comparison_says_when_the_folds_differ(corpus, owner, first, second, reason):
-    cautions = Comparison(
+    cautions = RunComparison(
         [finished_run(corpus, owner, "evaluate", **own) for own in (first, second)]
     ).cautions()
     assert [f"the tests differ in {reason}" in caution for caution in cautions] == ([True] if reason else [])
@@ -180,9 +181,9 @@ def test_a_comparison_says_when_the_folds_differ(corpus, owner, first, second, r
 
 def test_a_published_link_shows_one_result_and_nothing_else_until_revoked(run, owner):
     add_comment(project=run.project, user=owner, on=run, body="A private doubt")
-    run_actions.set_tags(run=run, user=owner, tags=["private"])
-    path = run_actions.publish(run=run, user=owner)
-    assert run_actions.publish(run=run, user=owner) == path
+    actions.set_tags(run=run, user=owner, tags=["private"])
+    path = actions.publish(run=run, user=owner)
+    assert actions.publish(run=run, user=owner) == path
     page = Client().get(path).text
     assert "is closest to B" in page
     for hidden in ("The letters", "private", "owner", "/runs/", "/projects/", "/texts/", prose(1, 4)[:60]):
@@ -190,8 +191,8 @@ def test_a_published_link_shows_one_result_and_nothing_else_until_revoked(run, o
     for forged in (run.publication.hex, f"{run.publication.hex}.x"):
         assert Client().get(reverse("published", args=[forged])).status_code == 404
 
-    run_actions.unpublish(run=run, user=owner)
-    assert run_actions.publish(run=run, user=owner) != path
+    actions.unpublish(run=run, user=owner)
+    assert actions.publish(run=run, user=owner) != path
     assert Client().get(path).status_code == 404
 
 
@@ -202,8 +203,8 @@ def test_pages_need_no_more_queries_for_more_rows(client, run, corpus, owner, ed
         add_files(corpus, {f"A_More {number}.txt": prose(0, 20 + number), "A_One.txt": prose(0, 40 + number)})
         Corpus.objects.create(project=project, name=f"Empty {number}")
         new = finished_run(corpus, editor)
-        run_actions.set_pinned(run=new, user=owner, pinned=True)
-        run_actions.set_tags(run=new, user=owner, tags=[f"tag {number}"])
+        actions.set_pinned(run=new, user=owner, pinned=True)
+        actions.set_tags(run=new, user=owner, tags=[f"tag {number}"])
         for subject in (run, new):
             add_comment(project=project, user=editor, on=subject, body="Well, @owner?")
         members.invite(project=project, user=owner, role="viewer")
@@ -229,7 +230,7 @@ def test_pages_need_no_more_queries_for_more_rows(client, run, corpus, owner, ed
 
 def test_runs_of_different_questions_are_compared_in_words(run, corpus, owner):
     other = finished_run(corpus, owner, "describe")
-    comparison = Comparison([run, other])
+    comparison = RunComparison([run, other])
     assert differences(comparison)["Answers"] == {
         "In words": [" ".join(own.report.answer) for own in (run, other)]
     }

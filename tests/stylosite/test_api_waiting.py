@@ -4,7 +4,7 @@ import time
 import pytest
 from django.db import connection
 
-from analysis.runs import submit
+from analysis.runs.submitting import submit
 from projects.jobs.queue import cancel
 from stylosite.api import waiting
 from stylosite.api.models import Token

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from analysis.reference import reference_page
+from stylolib.questions.reference import reference_page
 from tests.building import prose
 
 

@@ -12,7 +12,7 @@ import kombu
 import psycopg
 import pytest
 
-from projects.errors import Refusal
+from stylolib.errors import Refusal
 from stylosite.embedded import download, services
 from stylosite.embedded.home import secret_key
 from stylosite.embedded.programs import Program

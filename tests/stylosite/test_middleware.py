@@ -1,6 +1,6 @@
 import pytest
 
-from corpora.spooling import REQUEST_BYTES
+from corpora.intake.spooling import REQUEST_BYTES
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,11 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from lxml import etree
 
-from analysis import specs
-from analysis.exports import pictures
 from analysis.models import Run
-from analysis.report import Report, Section, Shading, Stretch
-from corpora.readers.frequency_tables import unpacked
+from stylolib.questions import specs
+from stylolib.reading.formats.frequency_tables import unpacked
+from stylolib.reports.exports import pictures
+from stylolib.reports.schema import Report, Section, Shading, Stretch
 from tests.building import add_files, corpus_of, finished_run, prose
 
 # Markup of HTML, Typst, Vega's expressions and spreadsheets at once.

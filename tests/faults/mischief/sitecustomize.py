@@ -12,22 +12,22 @@ if os.environ.get("BROKEN_WORKER") and "celery" in sys.orig_argv:
     os._exit(1)
 
 
-def crash(turn):
+def crash(context):
     os.kill(os.getpid(), 9)
 
 
-def hog(turn):
+def hog(context):
     blocks = []
     for _ in range(30):
         blocks.append(bytes(100_000_000))
 
 
-def stick(turn, seconds):
+def stick(context, seconds):
     """One call into C that keeps the interpreter's lock, so not even another thread could stop it."""
     ctypes.PyDLL(None).sleep(seconds)
 
 
-def nap(turn, seconds=0):
+def nap(context, seconds=0):
     time.sleep(seconds)
 
 

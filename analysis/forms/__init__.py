@@ -1,0 +1,1 @@
+"""The forms for asking a question and for managing runs."""

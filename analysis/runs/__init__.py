@@ -1,0 +1,1 @@
+"""Submitting runs, and what happens to them afterwards."""

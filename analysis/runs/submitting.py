@@ -1,0 +1,136 @@
+"""Submitting a job and carrying it out. Forms and commands both come through here."""
+
+import platform
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+
+from analysis.models import Run, RunText
+from analysis.storage.store import DatabaseStore
+from analysis.storage.vector_cap import trim_vectors
+from corpora.models import Corpus, Selection, Text
+from corpora.models.catalogue import TextQuerySet
+from corpora.tagging import request_tags
+from projects.access import require
+from projects.activity import record
+from projects.jobs.queue import start_jobs
+from projects.jobs.runner import UnitContext, action
+from projects.models import Job, Project, User
+from stylolib.errors import Refusal
+from stylolib.questions import specs
+from stylolib.questions.base import Experiment, Study
+from stylolib.validation.copies import with_copies_joined
+from stylolib.wording import listed
+
+LIBRARIES = ("stylosite", "numpy", "scipy", "scikit-learn", "spacy")
+MOST_TEXTS = 20_000
+LONGEST_CLOSED_NGRAM = {"form": 2, "lemma": 2, "character": 5}
+
+
+@transaction.atomic
+def submit(
+    *,
+    project: Project,
+    user: User,
+    kind: str,
+    options: Mapping[str, Any],
+    texts: Iterable[Text],
+    name: str = "",
+) -> Run:
+    """Queue a run on texts that the caller has reached through the project, or refuse with the reason."""
+    require(project.can_edit(user))
+    experiment = specs.parse(kind, options)
+    texts, spec = list(texts), specs.flatten(experiment)
+    if any(text.corpus.analyse_only and text.corpus.project_id != project.pk for text in texts):
+        _require_short_terms(spec)
+    snapshots = [_snapshot(project, position, text) for position, text in enumerate(texts)]
+    if not snapshots:
+        raise Refusal("There are no texts to work on: upload some first.")
+    if len(snapshots) > MOST_TEXTS:
+        raise Refusal(f"A job can take {MOST_TEXTS:,} texts, and this one has {len(snapshots):,}.")
+    run = Run.objects.create(
+        project=project,
+        name=name or experiment.heading,
+        kind=kind,
+        spec=spec,
+        job=start(experiment, snapshots),
+        created_by=user,
+    )
+    for snapshot in snapshots:
+        snapshot.run = run
+    RunText.objects.bulk_create(snapshots, batch_size=1000)
+    record(project=project, user=user, did="asked", what=run)
+    return run
+
+
+def start(experiment: Experiment, snapshots: Sequence[RunText]) -> Job:
+    """Check that the experiment is possible, and queue it behind the tagging that it needs."""
+    documents = DatabaseStore(snapshots).documents
+    experiment.check(Study(documents))
+    to_tag = experiment.to_tag(documents)
+    if languages := sorted({document.language for document in to_tag if not document.taggable}):
+        raise Refusal(
+            f"These options need a tagger, and there is none for the language {listed(languages)}: "
+            "use word forms, or have a spaCy model added."
+        )
+    (job,) = start_jobs("carry_out", [{}], priority=Job.Priority.EXPERIMENT)
+    wanted = [(snapshots[document.id].version_id, document.language) for document in to_tag]
+    job.after.add(*request_tags(wanted, priority=Job.Priority.AWAITED))
+    return job
+
+
+def chosen_texts(corpora: Iterable[Corpus], selections: Iterable[Selection] = ()) -> TextQuerySet:
+    """Each text once, in an order that depends on names alone."""
+    chosen = Q(corpus__in=corpora)
+    for selection in selections:
+        chosen |= Q(pk__in=selection.texts().values("pk"))
+    return Text.objects.filter(chosen).with_labels().order_by("name", "corpus__name", "corpus")
+
+
+def _require_short_terms(spec: Mapping[str, Any]) -> None:
+    """A table of long sequences could be pieced together into the text."""
+    longest = LONGEST_CLOSED_NGRAM.get(spec.get("unit", ""))
+    if longest and spec.get("ngram", 1) > longest:
+        raise Refusal(
+            f"Some of these texts are shared for analysis only, so the n-gram length can be {longest} at most."
+        )
+
+
+def _snapshot(project: Project, position: int, text: Text) -> RunText:
+    return RunText(
+        position=position,
+        version_id=text.version_id,
+        name=text.name,
+        corpus=text.corpus.name,
+        author=text.author_name or "",
+        work=text.work.title,
+        language=text.language,
+        fields=text.fields,
+        own=text.corpus.project_id == project.pk,
+    )
+
+
+@action
+def carry_out(context: UnitContext) -> None:
+    run = Run.objects.filter(job=context.job, result="").first()
+    if run is None:
+        return
+    experiment = specs.parse(run.kind, run.spec)
+    store = DatabaseStore(list(run.texts.all()), heartbeat=context.heartbeat)
+    holds_out_works = run.spec.get("protocol", "work-held-out") == "work-held-out"
+    documents = with_copies_joined(store.documents) if holds_out_works else store.documents
+    report = experiment.run(Study(documents, context.progress))
+    taggers = {"tagger": ", ".join(store.tools("tagged"))} if experiment.to_tag(store.documents) else {}
+    Run.objects.filter(pk=run.pk, job=context.job, job__finished=None, result="").update(
+        result=report.model_dump_json(), summary=report.answer[0], libraries=_libraries() | taggers
+    )
+    trim_vectors()
+
+
+@cache
+def _libraries() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}}

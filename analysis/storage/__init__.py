@@ -1,0 +1,1 @@
+"""A run's texts and counts in PostgreSQL."""

@@ -1,0 +1,1 @@
+"""Filtering, reading and exporting texts."""

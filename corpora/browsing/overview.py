@@ -1,0 +1,130 @@
+"""What the dashboard and the review say about a set of texts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from statistics import median
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F, Min, Sum
+
+from corpora.browsing.criteria import Criteria
+from corpora.models import Corpus, Text
+from corpora.models.catalogue import TextQuerySet
+from corpora.search.indexing import shared_passages
+from corpora.tagging import with_tag_state
+from stylolib.reading.metadata.names import similar_names
+from stylolib.text.tagging.models import can_tag
+
+MOST_CHOICES = 60
+MOST_SHOWN = 100
+LOPSIDED = 5
+SAME_TEXT = 0.95
+
+
+class Tagging(NamedTuple):
+    language: str
+    has_tagger: bool
+    states: dict[str, int]
+
+
+class Duplicate(NamedTuple):
+    """`share` of `text` is in `other`."""
+
+    text: Text
+    other: Text
+    share: float
+    is_same: bool
+
+
+class Facet(NamedTuple):
+    """Without `choices` a field has too many values to list, and one is typed."""
+
+    name: str
+    label: str
+    choices: list[tuple[str, str, int]]
+    chosen: Collection[str]
+
+
+def authors(texts: TextQuerySet) -> list[dict[str, Any]]:
+    """Most words first; the questioned texts come last, under the author None."""
+    rows = texts.order_by().values(author=F("work__author__name"))
+    sums = rows.annotate(
+        texts=Count("id"), works=Count("work", distinct=True), words=Sum("version__word_count")
+    )
+    return sorted(map(dict, sums), key=lambda row: (row["author"] is None, -row["words"], row["author"]))
+
+
+def imbalance(known: list[dict[str, Any]]) -> list[str]:
+    notes = []
+    if len(known) > 1 and known[0]["words"] >= LOPSIDED * known[-1]["words"]:
+        most, least = known[0], known[-1]
+        notes.append(
+            f"{most['author']} has {most['words'] / least['words']:,.0f} times as many words as {least['author']}; "
+            f"the median author has {median(row['words'] for row in known):,.0f}."
+        )
+    if single := sum(row["works"] == 1 for row in known):
+        notes.append(
+            f"{single:,} of {len(known):,} authors {'has' if single == 1 else 'have'} one work only, so that its "
+            "topic can pass for their style. Add another work if you can."
+        )
+    return notes
+
+
+def tagging(texts: TextQuerySet) -> list[Tagging]:
+    states: dict[str, Counter[str]] = defaultdict(Counter)
+    for language, state in with_tag_state(texts.running().order_by()).values_list("language", "tag_state"):
+        states[language][state] += 1
+    return [Tagging(language, can_tag(language), dict(states[language])) for language in sorted(states)]
+
+
+def tagging_failures(texts: TextQuerySet) -> list[Text]:
+    return list(with_tag_state(texts).filter(tag_state="failed")[:MOST_SHOWN])
+
+
+def spellings(corpus: Corpus) -> list[list[tuple[str, str]]]:
+    """Groups of names that may be one author's, each name with one of its works to judge by."""
+    works = dict(
+        corpus.works.exclude(author=None).order_by().values_list("author__name").annotate(Min("title"))
+    )
+    return [[(name, works[name]) for name in group] for group in similar_names(works)[:MOST_SHOWN]]
+
+
+def duplicates(corpus: Corpus) -> tuple[int, list[Duplicate]] | None:
+    """How many pairs of texts share passages, and the closest. None until the texts have been compared."""
+    if (pairs := shared_passages(corpus.pk)) is None:
+        return None
+    versions = [version for pair in pairs[:MOST_SHOWN] for version in pair[:2]]
+    texts = {text.version_id: text for text in corpus.texts.filter(version__in=versions).with_labels()}
+    found = []
+    for first, second, *shares in pairs[:MOST_SHOWN]:
+        if first in texts and second in texts:
+            text, other = (first, second) if shares[0] > shares[1] else (second, first)
+            found.append(Duplicate(texts[text], texts[other], max(shares), min(shares) >= SAME_TEXT))
+    return len(pairs), found
+
+
+def facets(texts: TextQuerySet, criteria: Criteria) -> list[Facet]:
+    """What there is to filter by. A value that is chosen stays on offer even if no text has it now."""
+    names: Counter[str] = Counter()
+    languages: Counter[str] = Counter()
+    fields: dict[str, Counter[str]] = defaultdict(Counter, {name: Counter() for name in criteria.fields})
+    for author, language, own in texts.order_by().values_list("work__author__name", "language", "fields"):
+        names[author or ""] += 1
+        languages[language] += 1
+        for name, value in own.items():
+            fields[name][str(value)] += 1
+    found = [
+        _facet("author", "Author", names, criteria.authors),
+        _facet("language", "Language", languages, criteria.languages),
+    ]
+    for name, values in sorted(fields.items()):
+        facet = _facet(f"field:{name}", name.capitalize(), values, criteria.fields.get(name, []))
+        found.append(facet._replace(choices=[]) if len(values) > MOST_CHOICES else facet)
+    return [
+        facet for facet in found if len(facet.choices) != 1 or facet.chosen or facet.name.startswith("field:")
+    ]
+
+
+def _facet(name: str, label: str, counts: Counter[str], chosen: Collection[str]) -> Facet:
+    values = sorted({*counts, *chosen}, key=str.casefold)
+    return Facet(name, label, [(value, value or "Questioned", counts[value]) for value in values], chosen)

@@ -1,0 +1,1 @@
+"""Changing a corpus's texts and labels."""

@@ -1,0 +1,151 @@
+"""Deleting and purging. Deleting leaves finished runs their copy of a text; purging takes that too."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import models, transaction
+from django.db.models import Q, QuerySet
+from django.dispatch import Signal
+from django.template.defaultfilters import pluralize
+
+from corpora.curating import labelling
+from corpora.models import Corpus, Text, Upload, Version
+from corpora.models.content import PART
+from projects.access import require
+from projects.activity import record
+from projects.jobs.queue import cancel
+from projects.models import Job, User
+from stylolib.errors import Refusal
+
+# The apps that use texts answer with sentences. Sent with `texts` and `versions`.
+dependants_wanted = Signal()
+# Sent with `versions`, before their content goes.
+purging = Signal()
+
+
+def versions_of(corpus: Corpus, texts: Sequence[Text]) -> list[int]:
+    """Present and earlier versions. A text keeps its name, and so did each file and each run's copy of it."""
+    # A sample's name is free again once it is undone, so it says nothing of what a run holds.
+    samples = set(Text.including_parts.filter(pool__in=texts).values_list("pool", flat=True))
+    names = [text.name for text in texts if text.pk not in samples]
+    versions = corpus.versions.filter(Q(text=None) | Q(text__in=texts))
+    ways = [
+        Q(text__in=texts),
+        Q(former_text__in=texts),
+        Q(upload__name__in=names),
+        Q(run_texts__name__in=names),
+        Q(header__has_any_keys=[PART + name for name in names]),
+    ]
+    return sorted({pk for way in ways for pk in versions.filter(way).values_list("pk", flat=True)})
+
+
+def dependants(corpus: Corpus, texts: Sequence[Text] | None = None) -> list[str]:
+    """What depends on these texts, or on the whole corpus. It gives counts, and names no project."""
+    if texts is None:
+        found = _answers(corpus.texts.all(), list(corpus.versions.values_list("pk", flat=True)))
+    else:
+        found = _answers(texts, versions_of(corpus, texts))
+    if corpus.site_wide:
+        found.append("The corpus is shared with the whole site.")
+    elif shares := corpus.shared_with.count():
+        found.append(f"The corpus is shared with {shares:,} project{pluralize(shares)}.")
+    return found
+
+
+def dependants_of_versions(versions: Sequence[int]) -> list[str]:
+    return _answers([], versions)
+
+
+def _answers(texts: Iterable[Text], versions: Sequence[int]) -> list[str]:
+    answers = dependants_wanted.send(Text, texts=texts, versions=_with_samples(versions))
+    return [sentence for _, sentences in answers for sentence in sentences or ()]
+
+
+@transaction.atomic
+def delete_texts(*, corpus: Corpus, user: User, texts: Sequence[Text], purge: bool = False) -> None:
+    require(corpus.can_edit(user) and all(text.corpus_id == corpus.pk for text in texts))
+    labelling.lock(corpus)
+    if Text.including_parts.filter(pk__in=[text.pk for text in texts]).exclude(pool=None).exists():
+        raise Refusal("One of these texts has just been pooled into a sample, so nothing was deleted.")
+    if purge:
+        texts = [*texts, *Text.including_parts.filter(pool__in=texts)]
+    versions = versions_of(corpus, texts)
+    files = Q(name__in=[text.name for text in texts]) | Q(versions__in=versions)
+    Upload.objects.filter(files, batch__corpus=corpus).only("pk").delete()
+    Text.including_parts.filter(pk__in=[text.pk for text in texts]).delete()
+    labelling.drop_unused(corpus)
+    (purge_versions if purge else drop_unheld)(versions)
+    which = f"“{texts[0].name}”" if len(texts) == 1 else f"{len(texts):,} texts"
+    did = f"{'purged' if purge else 'deleted'} {which} from"
+    record(project=corpus.project, user=user, did=did, what=corpus)
+
+
+@transaction.atomic
+def delete_corpus(*, corpus: Corpus, user: User, purge: bool = False) -> None:
+    require(corpus.can_edit(user))
+    labelling.lock(corpus)
+    versions = list(corpus.versions.values_list("pk", flat=True))
+    imports = list(corpus.batches.values_list("job", flat=True))
+    did = f"{'purged' if purge else 'deleted'} the corpus"
+    record(project=corpus.project, user=user, did=did, what=corpus.name)
+    Upload.objects.filter(batch__corpus=corpus).only("pk").delete()
+    corpus.delete()
+    Job.objects.filter(pk__in=imports).delete()
+    (purge_versions if purge else drop_unheld)(versions)
+
+
+def drop_unheld(versions: Sequence[int]) -> None:
+    """Remove those that no text, no run and no kept file has a use for."""
+    unheld = Version.objects.filter(pk__in=versions, text=None, former_text=None, run_texts=None, upload=None)
+    pks = list(unheld.values_list("pk", flat=True))
+    _remove_derived(pks)
+    Version.objects.filter(pk__in=pks).only("pk").delete()
+
+
+@transaction.atomic
+def purge_versions(versions: Sequence[int]) -> None:
+    """For versions that are no text's present one. Each that a run refers to stays as an empty shell."""
+    versions = _with_samples(versions)
+    # A run that is being submitted, or is storing joined counts, either ends that first or waits for the purge.
+    list(Version.objects.filter(pk__in=versions).select_for_update().order_by("pk").values_list("pk"))
+    purging.send(Version, versions=versions)
+    Upload.objects.filter(versions__in=versions).exclude(versions__text__isnull=False).only("pk").delete()
+    _remove_derived(versions)
+    Version.objects.filter(pk__in=versions).update(
+        content="", digest="", cuts=[], header={}, upload=None, former_text=None
+    )
+    drop_unheld(versions)
+
+
+def _with_samples(versions: Sequence[int]) -> list[int]:
+    """A run may still hold a sample, since undone and perhaps edited, that one of these was pooled into."""
+    going = Version.objects.filter(pk__in=versions).exclude(digest="")
+    digests = set(going.values_list("corpus", "digest"))
+    names = {
+        (corpus, PART + name)
+        for way in ("former_text__name", "upload__name", "run_texts__name")
+        for corpus, name in going.values_list("corpus", way).distinct()
+        if name
+    }
+    undone = Version.objects.filter(
+        Q(corpus__in=going.values("corpus")) | Q(corpus=None), text=None, former_text=None, upload=None
+    )
+    samples = (
+        pk
+        for pk, corpus, header in undone.values_list("pk", "corpus", "header")
+        # Samples made by release 0.1.0 have only their parts' names.
+        if any(
+            (corpus, digest) in digests if digest else (corpus, key) in names
+            for key, digest in header.items()
+        )
+    )
+    return sorted({*versions, *samples})
+
+
+def _remove_derived(versions: Sequence[int]) -> None:
+    """Whatever would go with a version is made from its content: layers, their vectors, indexes."""
+    for job in Job.objects.filter(annotation__version__in=versions, finished=None):
+        cancel(job)
+    for relation in Version._meta.related_objects:
+        if relation.on_delete is models.CASCADE:
+            rows: QuerySet[models.Model] = relation.related_model._base_manager.only("pk")
+            rows.filter(**{f"{relation.field.name}__in": versions}).delete()

@@ -1,0 +1,61 @@
+"""Receiving thousands of files in one request, without holding them in memory or each in a file of its own."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import IO, Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadhandler import FileUploadHandler
+
+from corpora.intake.guard import refusing_surprises
+from stylolib.errors import Refusal
+from stylolib.reading import limits
+from stylolib.reading.batches import Entry, Problem, entries
+
+REQUEST_BYTES = 2_000 * limits.MB
+ZIP_BYTES = 500 * limits.MB
+
+
+def _limit(name: str) -> int:
+    return ZIP_BYTES if name.lower().endswith(".zip") else limits.FILE_BYTES
+
+
+class SpooledFile(UploadedFile):
+    """A stretch of the request's one temporary file."""
+
+    def __init__(self, spool: IO[bytes], name: str, start: int, size: int) -> None:
+        super().__init__(spool, name, size=size)
+        self._spool, self._start, self._length = spool, start, size
+
+    def entries(self, path: str = "") -> Iterator[Entry | Problem]:
+        """A file that is too large is never read. `path` renames it, since an upload's name loses its folders."""
+        name = path or self.name or ""
+        try:
+            limits.check_size(self._length, _limit(self.name or ""))
+            self._spool.seek(self._start)
+            data = self._spool.read(self._length)
+            with refusing_surprises():
+                yield from entries(name, data)
+        except Refusal as refusal:
+            yield Problem(name, str(refusal))
+
+
+class SpoolingHandler(FileUploadHandler):
+    def __init__(self, request: Any = None) -> None:
+        super().__init__(request)
+        self._spool: IO[bytes] | None = None
+        self._start = 0
+
+    def new_file(self, *arguments: Any, **options: Any) -> None:
+        super().new_file(*arguments, **options)
+        # Django closes it with the request.
+        self._spool = self._spool or tempfile.TemporaryFile()  # noqa: SIM115
+        self._start = self._spool.tell()
+
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
+        if self._spool and start <= _limit(self.file_name or ""):
+            self._spool.write(raw_data)
+
+    def file_complete(self, file_size: int) -> SpooledFile:
+        assert self._spool is not None
+        return SpooledFile(self._spool, self.file_name or "", self._start, file_size)

@@ -1,0 +1,34 @@
+"""The default method: it chooses its own features, and measures its confidence on the user's known texts."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from pydantic import Field
+
+from stylolib.methods.auto.attributor import AutoAttributor
+from stylolib.methods.base import Method
+from stylolib.text.documents import Document
+
+
+class Auto(Method):
+    """Weighs words, phrases, spelling and grammar by how well each marks these authors, and says how sure it is."""
+
+    name: ClassVar[str] = "auto"
+    title: ClassVar[str] = "Auto"
+    max_folds: ClassVar[int] = 10
+
+    use_tags: bool = Field(
+        True,
+        title="Use parts of speech",
+        description="Where the language has a tagger. A little more accurate, but the run waits for tagging.",
+    )
+
+    def estimator(self, *, seed: int = 0) -> AutoAttributor:
+        return AutoAttributor(use_tags=self.use_tags, seed=seed)
+
+    def needs_tags(self, documents: Sequence[Document]) -> bool:
+        """The known texts alone decide, so that one questioned text cannot change another's answer."""
+        return self.use_tags and all(text.taggable for text in documents if text.author is not None)
+
+    def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
+        return [document for document in super().to_tag(documents) if document.taggable]

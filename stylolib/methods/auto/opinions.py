@@ -1,0 +1,77 @@
+"""Whether the classic methods agree with the answer."""
+
+import numpy as np
+
+from stylolib.errors import Refusal
+from stylolib.methods.base import Method
+from stylolib.methods.delta import Delta
+from stylolib.methods.svm import Svm
+from stylolib.methods.zscore import ZScore
+from stylolib.reports.schema import Block, Cell, Link, Section, Table
+from stylolib.syntax import has_grammar
+from stylolib.text.documents import Document
+from stylolib.text.samples import Sample, Samples
+
+# The Z-score holds a dense row for every text, so a large corpus is sampled, and questioned texts go in batches.
+MOST_TEXTS = 600
+MOST_ROWS_UNFOLDED = 20
+
+
+def second_opinions(known: Samples, questioned: Samples, best: list[str], *, tagged: bool) -> Section:
+    """`best` is the answer for each questioned text."""
+    documents = _documents(_sampled(known))
+    # Savoy keeps the terms found in 3 of some 60 texts; the same share bounds the vocabulary of more.
+    z_score = ZScore(min_texts=max(3, len(documents) // 20))
+    methods: dict[str, Method] = {"Delta": Delta(), "Z-score": z_score}
+    if tagged and all(has_grammar(document.language) for document in documents):
+        methods["Label bigrams"] = Svm(features=("label-bigrams",))
+    texts = _documents(questioned)
+    opinions = {name: _opinions(method, documents, texts) for name, method in methods.items()}
+    rows: list[list[Cell]] = []
+    for text, answer in zip(texts, best, strict=True):
+        others = [opinion.get(text) for opinion in opinions.values()]
+        agreeing = f"{others.count(answer)} of {len(others) - others.count(None)}"
+        rows.append([Link.to(Sample.whole(text)), answer, *others, agreeing])
+    note = (
+        "These methods err more often, and each always names somebody. They do not count towards the verdict."
+    )
+    if "Label bigrams" not in methods:
+        note += " Label bigrams are left out: they need tagged texts and a grammar for the language."
+    blocks: list[Block] = [
+        Table(
+            title="Each method's best candidate",
+            columns=["Text", "Auto", *methods, "Agree"],
+            rows=rows,
+            note=note,
+        )
+    ]
+    return Section(title="Do other methods agree?", blocks=blocks, folded=len(rows) > MOST_ROWS_UNFOLDED)
+
+
+def _opinions(method: Method, known: list[Document], texts: list[Document]) -> dict[Document, str]:
+    if method.needs_tags(known):
+        texts = [text for text in texts if text.taggable and has_grammar(text.language)]
+    samples = method.cut(known)
+    try:
+        estimator = method.estimator().fit(samples, samples.authors)
+    except Refusal:
+        return {}
+    opinions: dict[Document, str] = {}
+    for start in range(0, len(texts), MOST_TEXTS):
+        batch = texts[start : start + MOST_TEXTS]
+        opinions |= dict(
+            zip(batch, (answer.author for answer in estimator.answers(method.cut(batch))), strict=True)
+        )
+    return opinions
+
+
+def _sampled(known: Samples) -> Samples:
+    if len(known) <= MOST_TEXTS:
+        return known
+    rows = [np.flatnonzero(known.authors == author) for author in np.unique(known.authors)]
+    quota = max(MOST_TEXTS // len(rows), 1)
+    return known.take(np.concatenate([own[:: -(-len(own) // quota)] for own in rows]))
+
+
+def _documents(samples: Samples) -> list[Document]:
+    return list(dict.fromkeys(sample.document for sample in samples))

@@ -1,0 +1,109 @@
+"""What every attribution method provides: a spec, and the estimator that it builds."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from inspect import signature
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylolib.options import Options
+from stylolib.reports.schema import Section
+from stylolib.text.counts import Floats
+from stylolib.text.documents import Document
+from stylolib.text.samples import Samples
+
+Verdict = Literal["attributed", "inconclusive", "none-of-these"]
+
+FOLDS_OF_MANY = 10
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Scores rank the candidates, the highest first. `doubt` says why there is no probability or verdict."""
+
+    scores: dict[str, float]
+    probabilities: dict[str, float] | None = None
+    verdict: Verdict | None = None
+    doubt: str = ""
+
+    @property
+    def ranking(self) -> list[str]:
+        return sorted(self.scores, key=lambda author: -self.scores[author])
+
+    @property
+    def author(self) -> str:
+        return self.ranking[0]
+
+    @property
+    def lead(self) -> float:
+        best, second = self.ranking[:2]
+        return self.scores[best] - self.scores[second]
+
+
+class Attributor(ABC):
+    """All that is learned is learned in `fit`; a sample's answer never depends on the others beside it.
+
+    It keeps to scikit-learn's estimator protocol without its base class, whose import would add a second to
+    every command.
+    """
+
+    classes_: NDArray[np.str_]
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in signature(type(self)).parameters}
+
+    @abstractmethod
+    def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self: ...
+
+    @abstractmethod
+    def decision_function(self, samples: Samples) -> Floats:
+        """One column for each of `classes_`, even when there are two; higher means more alike."""
+
+    def predict(self, samples: Samples) -> NDArray[np.str_]:
+        return self.classes_[self.decision_function(samples).argmax(axis=1)]
+
+    def answers(self, samples: Samples) -> list[Answer]:
+        """One answer for each text among the samples, in order: by default, its samples' mean scores."""
+        scores = self.decision_function(samples)
+        means = [scores[samples.texts == text].mean(axis=0) for text in np.unique(samples.texts)]
+        return [Answer(dict(zip(self.classes_.tolist(), mean.tolist(), strict=True))) for mean in means]
+
+    def held_out(self, words: int) -> tuple[Samples, NDArray[np.str_]] | None:
+        """If the method tests itself: passages of about this length from works it held out, and its answers."""
+        return None
+
+    def explain(self, questioned: Samples) -> list[Section]:
+        """The method's own evidence, for the result page."""
+        return []
+
+
+class Method(Options):
+    """A method's options. The class's docstring is its description, for users."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    # Whether a score is a distance with its sign turned, so that pages can show the distance.
+    scores_distance: ClassVar[bool] = False
+    # Beyond this many works, validation holds out several at a time.
+    max_folds: ClassVar[int] = 120
+
+    @classmethod
+    def most_folds(cls, works: int) -> int:
+        """Each fold learns from nearly all the works, so the more there are, the fewer folds are made."""
+        return min(cls.max_folds, max(cls.max_folds**2 // works, FOLDS_OF_MANY))
+
+    @abstractmethod
+    def estimator(self, *, seed: int = 0) -> Attributor: ...
+
+    def needs_tags(self, documents: Sequence[Document]) -> bool:
+        return False
+
+    def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
+        return documents if self.needs_tags(documents) else []
+
+    def cut(self, documents: Sequence[Document]) -> Samples:
+        """The samples that the estimator is given."""
+        return Samples.whole(documents)

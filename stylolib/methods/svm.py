@@ -1,0 +1,184 @@
+"""A support vector machine over standardised features of blocks, as Hirst and Feiguina use it."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+from scipy import sparse
+
+from stylolib.errors import Refusal
+from stylolib.features.options import BlockSize, MostFrequent, VectorOptions
+from stylolib.features.richness import ratio
+from stylolib.methods.base import Attributor, Method
+from stylolib.methods.linear_svm import LinearSvm
+from stylolib.methods.nearest import Standardiser
+from stylolib.options import Options
+from stylolib.reports.schema import Block, Cell, Section, Shading, Stretch, Table
+from stylolib.text.counts import Floats, Indices
+from stylolib.text.samples import Samples
+
+# Training with a kernel takes time in the square of the number of blocks.
+MOST_KERNEL_BLOCKS = 10_000
+SHORT_LIST = 20
+MOST_TEXTS_SHADED = 10
+FEATURES_SHOWN = 12
+
+
+class MachineOptions(Options):
+    kernel: Literal["linear", "polynomial", "radial"] = Field(
+        "linear", title="Kernel", description="The shape of the boundary between authors."
+    )
+    cost: float = Field(
+        0.5,
+        ge=0.001,
+        le=1000,
+        title="Cost of errors",
+        description="Higher values fit the known blocks more closely. It is scaled by the number of features.",
+    )
+    degree: int = Field(2, ge=2, le=5, title="Degree", description="For the polynomial kernel only.")
+
+
+class Machine:
+    """Scaling and classifier, on plain vectors. Each author weighs the same, however much they wrote."""
+
+    def __init__(self, options: MachineOptions) -> None:
+        self.options = options
+
+    def fit(
+        self, vectors: Floats, authors: NDArray[np.str_], widths: Sequence[int], trust: Floats | float = 1
+    ) -> Self:
+        """`widths` says how many of the columns each feature set has. `trust` weighs each column."""
+        self.classes_, owners, sizes = np.unique(authors, return_inverse=True, return_counts=True)
+        weights = len(owners) / len(sizes) / sizes[owners]
+        self.scale_ = Standardiser().fit(vectors)
+        # The origin lies midway between the authors, so the linear boundary needs no intercept.
+        self.scale_.mean_ = (weights @ vectors / len(vectors))[self.scale_.varies_]
+        # Features from a long list count for less each, or they would drown those from a short one.
+        emphasis = (trust * np.repeat(np.maximum(widths, SHORT_LIST) ** -0.25, widths))[self.scale_.varies_]
+        self.emphasis_ = emphasis / np.sqrt(np.mean(emphasis**2))
+        scaled, cost = self._scaled(vectors), self.options.cost
+        if self.options.kernel == "linear":
+            # Dividing the cost makes one setting suit five features and five thousand.
+            self.svm_ = LinearSvm(cost / scaled.shape[1])
+        elif len(vectors) > MOST_KERNEL_BLOCKS:
+            raise Refusal(
+                f"The {self.options.kernel} kernel takes at most {MOST_KERNEL_BLOCKS:,} blocks, and there are "
+                f"{len(vectors):,}: choose longer blocks or the linear kernel."
+            )
+        else:
+            from sklearn.svm import SVC
+
+            kernel = "poly" if self.options.kernel == "polynomial" else "rbf"
+            self.svm_ = SVC(C=cost, kernel=kernel, degree=self.options.degree, coef0=1)
+        self.svm_.fit(scaled, owners, sample_weight=weights)
+        return self
+
+    def scores(self, vectors: Floats) -> Floats:
+        scores = self.svm_.decision_function(self._scaled(vectors))
+        return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+
+    def predict(self, vectors: Floats) -> NDArray[np.str_]:
+        return self.classes_[self.scores(vectors).argmax(axis=1)]
+
+    def weights(self) -> Floats:
+        """Authors by features, for the linear kernel: what a standard deviation more adds to a score."""
+        own = self.svm_.coef_ * self.emphasis_
+        weights = np.zeros((len(self.classes_), len(self.scale_.varies_)))
+        weights[:, self.scale_.varies_] = np.vstack([-own, own]) if len(own) == 1 else own
+        return weights
+
+    def _scaled(self, vectors: Floats) -> Floats:
+        return self.scale_.transform(vectors) * self.emphasis_
+
+
+def evenness(frequencies: Floats, works: Indices) -> Floats:
+    """Simpson's evenness of each column: 1 if all n works use the word alike, and 1/n if only one does."""
+    membership = sparse.csr_array((1 / np.bincount(works)[works], (works, np.arange(len(works)))))
+    means = membership @ frequencies
+    return ratio(means.mean(axis=0) ** 2, (means**2).mean(axis=0))
+
+
+class SvmAttributor(Attributor):
+    def __init__(self, spec: "Svm") -> None:
+        self.spec = spec
+
+    def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self:
+        self.vectoriser_ = self.spec.vectoriser().fit(known)
+        widths = [len(terms) for _, terms in self.vectoriser_.terms_]
+        vectors = self.vectoriser_.transform(known)
+        trust = np.ones(vectors.shape[1])
+        if self.spec.discount_topics:
+            words = np.repeat([own == self.spec.word_set() for own in self.vectoriser_.sets], widths)
+            trust[words] = evenness(vectors[:, words], known.works)
+        self.machine_ = Machine(self.spec).fit(vectors, authors, widths, trust)
+        self.classes_ = self.machine_.classes_
+        return self
+
+    def decision_function(self, samples: Samples) -> Floats:
+        return self.machine_.scores(self.vectoriser_.transform(samples))
+
+    def explain(self, questioned: Samples) -> list[Section]:
+        texts = np.unique(questioned.texts)[:MOST_TEXTS_SHADED]
+        parts = [questioned.take(questioned.texts == text) for text in texts]
+        shaded: list[Block] = [self._shading(blocks) for blocks in parts if len(blocks) > 1]
+        sections = [Section(title="Who each block points to", blocks=shaded, folded=True)] if shaded else []
+        if self.spec.kernel == "linear":
+            tables: list[Block] = [self._deciding_features(blocks) for blocks in parts]
+            sections.append(Section(title="What decided it", blocks=tables, folded=len(tables) > 1))
+        return sections
+
+    def _shading(self, blocks: Samples) -> Shading:
+        scores = self.decision_function(blocks)
+        leads = np.diff(np.sort(scores)[:, -2:]).ravel()
+        stretches = [
+            Stretch(start=block.start, end=block.end, label=author, strength=min(lead, 1))
+            for block, author, lead in zip(blocks, self.predict(blocks).tolist(), leads.tolist(), strict=True)
+        ]
+        document = next(iter(blocks)).document
+        note = "A paler block is a closer call. Single blocks err more often than the whole text."
+        return Shading(title=document.title, document=document.id, stretches=stretches, note=note)
+
+    def _deciding_features(self, blocks: Samples) -> Table:
+        vectors, scale = self.vectoriser_.transform(blocks), self.machine_.scale_
+        best, second = np.argsort(-self.machine_.scores(vectors).mean(axis=0), kind="stable")[:2]
+        z_scores = np.zeros(vectors.shape[1])
+        z_scores[scale.varies_] = scale.transform(vectors).mean(axis=0)
+        weights = self.machine_.weights()
+        pulls = (weights[best] - weights[second]) * z_scores
+        rows: list[list[Cell]] = [
+            [
+                self.vectoriser_.names_[column],
+                "higher" if z_scores[column] > 0 else "lower",
+                str(self.classes_[best if pulls[column] > 0 else second]),
+                abs(pulls[column].item()),
+            ]
+            for column in np.argsort(-np.abs(pulls), kind="stable")[:FEATURES_SHOWN]
+            if pulls[column]
+        ]
+        return Table(
+            title=f"{next(iter(blocks)).document.title}: {self.classes_[best]} or {self.classes_[second]}",
+            columns=["Feature", "Against the known texts", "Points to", "Weight"],
+            rows=rows,
+            note="The features that moved the two best candidates' scores furthest apart.",
+        )
+
+
+class Svm(MachineOptions, VectorOptions, Method):
+    """Learns a boundary between the authors from blocks of their texts, and attributes block by block."""
+
+    name: ClassVar[str] = "svm"
+    title: ClassVar[str] = "Support vector machine"
+    max_folds: ClassVar[int] = 10
+
+    mfw: MostFrequent = 2000
+    block: BlockSize = 1000
+    discount_topics: bool = Field(
+        True,
+        title="Discount topic words",
+        description="Give less weight to words that gather in a few works, such as characters' names.",
+    )
+
+    def estimator(self, *, seed: int = 0) -> SvmAttributor:
+        return SvmAttributor(self)

@@ -1,0 +1,57 @@
+"""General Imposters: how often the candidate is nearer than other writers, on random halves of the words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylolib.features.terms import Terms
+from stylolib.text.samples import Sample, Samples
+
+ROUNDS = 100
+WORDS = 2000
+IMPOSTORS = 30
+OWN_BLOCKS = 5  # drawn for the candidate, who would otherwise gain by having more text
+MOST_IN_POOL = 300
+
+
+def share_won(texts: NDArray, own: NDArray, impostors: NDArray, random: np.random.Generator) -> NDArray:
+    """For each text, the share of rounds in which its nearest row, by min-max, is one of the candidate's."""
+    impostors = impostors[random.permutation(len(impostors))[:MOST_IN_POOL]]
+    rivals = min(IMPOSTORS, (len(impostors) + 1) // 2)
+    words = _drawn(texts.shape[1], (texts.shape[1] + 1) // 2, random).astype(np.float32)
+    drawn = np.vstack(
+        [_drawn(len(own), min(OWN_BLOCKS, rivals), random), _drawn(len(impostors), rivals, random)]
+    )
+    rows = np.vstack([own, impostors])
+    sizes = rows @ words
+    shares = np.zeros(len(texts))
+    for number, text in enumerate(texts):
+        used = np.flatnonzero(text)
+        common = np.minimum(rows[:, used], text[used]) @ words[used]
+        likeness = drawn * common / np.maximum(sizes + text @ words - common, 1e-9)
+        shares[number] = np.mean(likeness[: len(own)].max(axis=0) > likeness[len(own) :].max(axis=0))
+    return shares
+
+
+def _drawn(items: int, size: int, random: np.random.Generator) -> NDArray[np.bool_]:
+    """A column for each round, which marks this many of the items."""
+    return random.permuted(np.tile(np.arange(items)[:, None] < size, ROUNDS), axis=0)
+
+
+class Imposters:
+    """Blocks are the commonest words' frequencies, each divided by its standard deviation in training."""
+
+    def __init__(self, training: Sequence[Sample], tested: Sequence[Sample]) -> None:
+        samples, known = Samples([*training, *tested]), len(training)
+        counts = samples.counts(Terms())
+        frequencies = counts.frequencies(counts[np.arange(known)].most_frequent(WORDS))
+        spread = frequencies[:known].std(axis=0)
+        scaled = (frequencies[:, spread > 0] / spread[spread > 0]).astype(np.float32)
+        self.authors, self.known, self.tested = samples.authors[:known], scaled[:known], scaled[known:]
+
+    def scores(
+        self, candidate: str, pool: Sequence[str], rows: Sequence[int], random: np.random.Generator
+    ) -> NDArray:
+        own, impostors = self.known[self.authors == candidate], self.known[np.isin(self.authors, pool)]
+        return share_won(self.tested[list(rows)], own, impostors, random)

@@ -1,0 +1,209 @@
+"""Attribute the questioned texts, and show how far the answer can be trusted."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+from typing import Any, ClassVar
+
+import numpy as np
+
+from stylolib.errors import Refusal
+from stylolib.methods.base import Answer, Attributor
+from stylolib.questions.base import MethodExperiment, Study
+from stylolib.questions.groups import ByField
+from stylolib.questions.pitfalls import Pitfalls
+from stylolib.reports.schema import Block, Cell, Link, Paragraph, Report, Section, Table
+from stylolib.text.documents import Document
+from stylolib.text.samples import Sample, Samples
+from stylolib.validation import reporting
+from stylolib.validation.cross_validation import Validation, validate
+from stylolib.wording import counted, listed
+
+MOST_TOLD_SINGLY = 3
+MOST_CANDIDATES_SHOWN = 20
+PASSAGES_TESTED = 600
+VERDICTS = {"attributed": "attributed", "inconclusive": "inconclusive", "none-of-these": "none of these"}
+
+
+class Attribute(ByField, MethodExperiment):
+    """Compares each questioned text with the known authors, and tests the method on the known texts."""
+
+    name: ClassVar[str] = "attribute"
+    question: ClassVar[str] = "Who wrote this?"
+
+    def check(self, study: Study) -> None:
+        study = self.classified(study)
+        study.require_authors()
+        study.require_questioned()
+
+    def run(self, study: Study) -> Report:
+        study = self.classified(study)
+        study.progress(0, "Learning from the known texts")
+        known, questioned = self.method.cut(study.known), self.method.cut(study.questioned)
+        estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)
+        study.progress(0.25, "Attributing the questioned texts")
+        pitfalls = Pitfalls(study)
+        answers = {
+            document: pitfalls.tempered(document, answer)
+            for document, answer in zip(study.questioned, estimator.answers(questioned), strict=True)
+        }
+        validation = self._validate(study, estimator, known, questioned)
+        study.progress(0.9, "Gathering the evidence")
+        sections = [
+            Section(title="Candidates", blocks=self._candidates(answers)),
+            *pitfalls.sections(),
+            *estimator.explain(questioned),
+            *self._validation_sections(validation),
+            *self._details(answers, estimator, questioned),
+        ]
+        return Report(
+            answer=[*_in_words(answers), *self._trust(answers, validation)],
+            sections=sections,
+            data={
+                "method": self.method.name,
+                "results": [_result(document, answer) for document, answer in answers.items()],
+                "validation": validation and validation.summary(),
+                "cautions": pitfalls.cautions,
+            },
+        )
+
+    def _validate(
+        self, study: Study, estimator: Attributor, known: Samples, questioned: Samples
+    ) -> Validation | None:
+        """Accuracy on whole novels says little about a page, so test at the questioned texts' length."""
+        length = max(round(median(sample.word_count for sample in questioned)), 1)
+        if own_test := estimator.held_out(length):
+            return Validation("work-held-out", estimator.classes_.tolist(), *own_test)
+        shorter = 2 * length <= median(sample.word_count for sample in known)
+        try:
+            return validate(
+                self.method,
+                known,
+                passage=length if shorter else 0,
+                most_passages=max(PASSAGES_TESTED // len(known), 1),
+                seed=self.seed,
+                progress=study.between(0.4, 0.9),
+            )
+        except Refusal:
+            # What remains after a work is held out can be too little to learn from.
+            return None
+
+    def _trust(self, answers: dict[Document, Answer], validation: Validation | None) -> list[str]:
+        notes = list(dict.fromkeys(answer.doubt for answer in answers.values() if answer.doubt))[
+            :MOST_TOLD_SINGLY
+        ]
+        if not any(answer.verdict for answer in answers.values()):
+            notes.append(
+                "This method always names the nearest candidate, even if none of them is the author."
+            )
+        if validation:
+            notes.append(f"With whole works held out, {reporting.in_words(validation, 'the method')}")
+        return [" ".join(notes)] if notes else []
+
+    def _candidates(self, answers: dict[Document, Answer]) -> list[Block]:
+        if len(answers) <= MOST_TOLD_SINGLY:
+            return [self._ranking(document, answer) for document, answer in answers.items()]
+        rows: list[dict[str, Cell]] = []
+        for document, answer in answers.items():
+            best, second = answer.ranking[:2]
+            row: dict[str, Cell] = {"Text": Link.to(Sample.whole(document)), "Words": document.word_count}
+            row["Best candidate"] = best
+            if answer.verdict:
+                row["Verdict"] = VERDICTS[answer.verdict]
+            rows.append(row | self._figures(answer, best) | {"Runner-up": second, "Lead": answer.lead})
+        return [_table("The best candidate for each text", rows)]
+
+    def _ranking(self, document: Document, answer: Answer) -> Table:
+        rows: list[dict[str, Cell]] = [
+            {"Rank": rank, "Candidate": author, **self._figures(answer, author)}
+            for rank, author in enumerate(answer.ranking[:MOST_CANDIDATES_SHOWN], 1)
+        ]
+        return _table(f"Candidates for {document.title}", rows)
+
+    def _figures(self, answer: Answer, author: str) -> dict[str, Cell]:
+        score = answer.scores[author]
+        figures: dict[str, Cell] = {"Distance": -score} if self.method.scores_distance else {"Score": score}
+        return {"Probability": answer.probabilities[author], **figures} if answer.probabilities else figures
+
+    def _validation_sections(self, validation: Validation | None) -> list[Section]:
+        title = "How the method did on the known texts"
+        if validation is None:
+            text = (
+                "The method could not be tested here: that takes enough text, and two works by at least one "
+                "author, so that a whole work can be held out."
+            )
+            return [Section(title=title, blocks=[Paragraph(text=text, caution=True)])]
+        summary = Paragraph(text=reporting.in_words(validation, self.method.title))
+        return [
+            Section(title=title, blocks=[summary, *reporting.details(validation)]),
+            reporting.tables(validation),
+        ]
+
+    def _details(
+        self, answers: dict[Document, Answer], estimator: Attributor, questioned: Samples
+    ) -> list[Section]:
+        sections = []
+        if len(answers) > MOST_TOLD_SINGLY:
+            rows: list[dict[str, Cell]] = [
+                {"Text": document.title, "Rank": rank, "Candidate": author, **self._figures(answer, author)}
+                for document, answer in answers.items()
+                for rank, author in enumerate(answer.ranking[:5], 1)
+            ]
+            table = _table("The leading candidates for each text", rows)
+            sections.append(Section(title="Ranked candidates", blocks=[table], folded=True))
+        if len(questioned) > len(answers):
+            rows = [
+                {"Block": Link.to(sample), "From character": sample.start, "Points to": author}
+                for sample, author in zip(questioned, estimator.predict(questioned).tolist(), strict=True)
+            ]
+            sections.append(
+                Section(title="Block by block", blocks=[_table("Each block alone", rows)], folded=True)
+            )
+        return sections
+
+
+def _table(title: str, rows: Sequence[dict[str, Cell]]) -> Table:
+    columns = list(rows[int(np.argmax([len(row) for row in rows]))])
+    cells = [[row.get(column) for column in columns] for row in rows]
+    return Table(title=title, columns=columns, rows=cells, formats={"Probability": ".1%"})
+
+
+def _result(document: Document, answer: Answer) -> dict[str, Any]:
+    given = {"probabilities": answer.probabilities, "verdict": answer.verdict, "doubt": answer.doubt}
+    result = {"file": document.name, "author": answer.author, "scores": answer.scores}
+    return result | {key: value for key, value in given.items() if value}
+
+
+def _in_words(answers: dict[Document, Answer]) -> list[str]:
+    if len(answers) <= MOST_TOLD_SINGLY:
+        return [_sentence(document, answer) for document, answer in answers.items()]
+    tally = Counter(map(_outcome, answers.values()))
+    parts = [
+        f"{number:,} {'is' if number == 1 else 'are'} {outcome}" for outcome, number in tally.most_common()
+    ]
+    return [f"Of {counted(len(answers), 'questioned text')}, {listed(parts)}."]
+
+
+def _outcome(answer: Answer) -> str:
+    return {
+        None: f"closest to {answer.author}",
+        "attributed": f"attributed to {answer.author}",
+        "inconclusive": "inconclusive",
+        "none-of-these": "probably by none of the candidates",
+    }[answer.verdict]
+
+
+def _sentence(document: Document, answer: Answer) -> str:
+    start = f"“{document.title}” is {_outcome(answer)}"
+    if answer.verdict is None:
+        return (
+            f"{start}, ahead of {answer.ranking[1]}."
+            if answer.lead
+            else f"{start}, but {answer.ranking[1]} is as close."
+        )
+    if answer.verdict != "attributed":
+        return f"{start}. The closest candidate is {answer.author}."
+    if not answer.probabilities:
+        return f"{start}."
+    probability = answer.probabilities[answer.author]
+    return f"{start} (probability {'over 99%' if probability > 0.99 else f'{probability:.0%}'})."

@@ -1,0 +1,92 @@
+"""What every job type provides: options, a quick check, and a run that gives a report."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pydantic import Field, SerializeAsAny
+
+from stylolib.errors import Refusal
+from stylolib.methods.base import Method
+from stylolib.options import Options
+from stylolib.progress import Progress, silently
+from stylolib.reports.schema import Report
+from stylolib.text.documents import Document, authors_of
+
+
+@dataclass(frozen=True)
+class Study:
+    """A job's texts. `progress` takes the share done and the step; it raises if the job is cancelled."""
+
+    documents: Sequence[Document]
+    progress: Progress = silently
+
+    @property
+    def known(self) -> list[Document]:
+        return [document for document in self.documents if document.author is not None]
+
+    @property
+    def questioned(self) -> list[Document]:
+        return [document for document in self.documents if document.author is None]
+
+    def between(self, start: float, end: float) -> Progress:
+        """Progress for a part of the run that spans these shares of the whole."""
+        return lambda share, step: self.progress(start + share * (end - start), step)
+
+    def require_authors(self, least: int = 2) -> None:
+        authors = authors_of(self.documents)
+        if len(authors) < least:
+            found = f"only {', '.join(authors)}" if authors else "none"
+            raise Refusal(f"This needs known texts by at least {least} authors, and the texts have {found}.")
+
+    def require_questioned(self) -> None:
+        if not self.questioned:
+            raise Refusal("There is no questioned text to attribute: mark at least one text as questioned.")
+
+
+class Experiment(Options):
+    """A job type's options. The class's docstring is its description, for users."""
+
+    name: ClassVar[str]
+    question: ClassVar[str]
+    # For a replication: the subfolders that it reads, each as a corpus. If empty, the folder is the corpus.
+    folders: ClassVar[tuple[str, ...]] = ()
+
+    seed: int = Field(
+        0,
+        ge=0,
+        lt=2**31,
+        title="Random seed",
+        description="The same seed gives the same shuffles and results.",
+    )
+
+    @property
+    def heading(self) -> str:
+        return self.question
+
+    def needs_tags(self, documents: Sequence[Document]) -> bool:
+        """Whether the run must wait for the tagger. It is refused if a text cannot be tagged."""
+        return False
+
+    def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
+        return documents if self.needs_tags(documents) else []
+
+    def check(self, study: Study) -> None:
+        """Raise `Refusal` if the job is impossible. It runs before queueing, so it reads only labels."""
+
+    @abstractmethod
+    def run(self, study: Study) -> Report: ...
+
+
+class MethodExperiment(Experiment):
+    """A job type that applies one attribution method."""
+
+    method: SerializeAsAny[Method]
+
+    @property
+    def heading(self) -> str:
+        return f"{self.question} ({self.method.title})"
+
+    def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
+        return self.method.to_tag(documents)

@@ -1,0 +1,1 @@
+"""Hirst and Feiguina's experiments on blocks."""

@@ -1,0 +1,178 @@
+"""What Hirst and Feiguina's experiments share: blocks, folds, and a machine trained in each fold."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import AfterValidator, Field
+
+from stylolib.errors import Refusal
+from stylolib.features.blocks import cut_blocks
+from stylolib.features.catalogue import SetOptions, layer_for
+from stylolib.features.options import LONGEST_BLOCK, SHORTEST_BLOCK
+from stylolib.features.sets import FeatureSet, require_room
+from stylolib.methods.svm import Machine, MachineOptions
+from stylolib.questions.base import Experiment, Study
+from stylolib.reports.schema import Block, Paragraph
+from stylolib.text.counts import Floats, Indices
+from stylolib.text.documents import Document
+from stylolib.text.samples import Samples
+from stylolib.validation.cross_validation import Validation
+from stylolib.validation.splitting import DESCRIPTIONS, folds
+from stylolib.wording import counted, listed
+
+BlockProtocol = Literal["work-held-out", "k-fold"]
+Shuffles = Annotated[
+    int, Field(ge=1, le=20, title="Shuffles", description="How often random folds are dealt afresh.")
+]
+
+
+class Fold:
+    """Blocks to learn from and blocks to test. Each feature set is fitted once, on the former alone."""
+
+    def __init__(self, blocks: Samples, test: Indices, training: Indices | None = None) -> None:
+        self.blocks, self.test = blocks, test
+        self.training = np.setdiff1d(np.arange(len(blocks)), test) if training is None else training
+        self.terms: dict[FeatureSet, list[str]] = {}
+        self._vectors: dict[FeatureSet, Floats] = {}
+
+    def machine(
+        self, sets: Sequence[FeatureSet], labels: NDArray[np.str_], options: MachineOptions
+    ) -> Machine:
+        vectors = self.vectors(sets, self.training)
+        return Machine(options).fit(vectors, labels[self.training], [len(self.terms[own]) for own in sets])
+
+    def predict(
+        self, sets: Sequence[FeatureSet], labels: NDArray[np.str_], options: MachineOptions
+    ) -> NDArray[np.str_]:
+        return self.machine(sets, labels, options).predict(self.vectors(sets, self.test))
+
+    def vectors(self, sets: Sequence[FeatureSet], rows: Indices) -> Floats:
+        for features in sets:
+            if features not in self.terms:
+                self.terms[features] = terms = features.choose(self.blocks.take(self.training))
+                require_room(len(self.blocks), sum(map(len, self.terms.values())))
+                self._vectors[features] = self.blocks.counts(features.extractor).frequencies(terms)
+        return np.hstack([self._vectors[features][rows] for features in sets])
+
+
+@dataclass(frozen=True)
+class Score:
+    """The validations of one feature set on one block size, a shuffle each."""
+
+    shuffles: list[Validation]
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean([validation.accuracy for validation in self.shuffles]))
+
+    @property
+    def mean_per_author(self) -> float:
+        """Accuracy as if every tested author had written as much."""
+        confusion = np.sum([validation.confusion() for validation in self.shuffles], axis=0)
+        tested = confusion.sum(axis=1)
+        return float((confusion.diagonal()[tested > 0] / tested[tested > 0]).mean())
+
+    def interval(self, level: float) -> list[float]:
+        """Shuffles reuse the same blocks, so their intervals are averaged, not narrowed."""
+        return np.mean([validation.interval(level) for validation in self.shuffles], axis=0).tolist()
+
+
+class Tally:
+    """Gathers one machine's answers, fold by fold."""
+
+    def __init__(self, blocks: Samples, protocol: BlockProtocol) -> None:
+        self.blocks, self.protocol = blocks, protocol
+        self.predicted: dict[int, NDArray[np.str_]] = {}
+
+    def add(self, shuffle: int, rows: Indices, answers: NDArray[np.str_]) -> None:
+        self.predicted.setdefault(shuffle, np.zeros_like(self.blocks.authors))[rows] = answers
+
+    def score(self) -> Score:
+        candidates = np.unique(self.blocks.authors).tolist()
+        return Score(
+            [
+                Validation(self.protocol, candidates, self.blocks.take(answers != ""), answers[answers != ""])
+                for answers in self.predicted.values()
+            ]
+        )
+
+
+class BlockExperiment(SetOptions, MachineOptions, Experiment):
+    blocks: Annotated[
+        tuple[Annotated[int, Field(ge=SHORTEST_BLOCK, le=LONGEST_BLOCK)], ...],
+        AfterValidator(lambda sizes: tuple(dict.fromkeys(sizes))),
+    ] = Field(
+        default=(1000, 500, 200),
+        min_length=1,
+        max_length=8,
+        title="Block sizes",
+        description="Each block runs to the first sentence end after this many words and marks.",
+    )
+    folds: int = Field(default=10, ge=2, le=100, title="Folds", description="The most folds to make.")
+
+    @abstractmethod
+    def sets_used(self) -> list[FeatureSet]: ...
+
+    def needs_tags(self, documents: Sequence[Document]) -> bool:
+        return bool(self.to_tag(documents))
+
+    def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
+        known = Study(documents).known
+        return known if layer_for(self.sets_used(), known) == "tagged" else []
+
+    def cut(self, study: Study, words: int) -> Samples:
+        return cut_blocks(study.known, words, layer_for(self.sets_used(), study.known))
+
+
+class ValidatedExperiment(BlockExperiment):
+    """An experiment that tells authors apart, under a protocol."""
+
+    protocol: BlockProtocol = Field(
+        default="work-held-out",
+        title="Protocol",
+        description="Holding out whole works is the honest test. Hirst and Feiguina's k-fold deals blocks "
+        "at random, and scores higher.",
+    )
+    shuffles: Shuffles = 1
+
+    def check(self, study: Study) -> None:
+        study.require_authors()
+        works = {(document.author, document.work) for document in study.known}
+        if self.protocol == "work-held-out" and len(works) == len(dict(works)):
+            raise Refusal(
+                "Every author has only one work, so none can be held out: add a second work for at least "
+                "one author, or choose Hirst and Feiguina's k-fold protocol."
+            )
+
+    def dealings(self, blocks: Samples) -> list[list[Indices]]:
+        """Each shuffle's folds. With a fold for every work, there is nothing to shuffle."""
+        fixed = self.protocol == "work-held-out" and blocks.works.max() < self.folds
+        seeds = range(self.seed, self.seed + (1 if fixed else self.shuffles))
+        dealt = [folds(blocks, self.protocol, most=self.folds, seed=seed) for seed in seeds]
+        if not dealt[0]:
+            raise Refusal(
+                "No author has two blocks of this size, so none can be tested: choose shorter blocks."
+            )
+        return dealt
+
+    def each_fold(self, study: Study, blocks: Samples, words: int) -> Iterator[tuple[int, Fold]]:
+        """Every fold of every shuffle, with the shuffle's number."""
+        tests = [(shuffle, test) for shuffle, dealt in enumerate(self.dealings(blocks)) for test in dealt]
+        for number, (shuffle, test) in enumerate(tests):
+            share = (self.blocks.index(words) + number / len(tests)) / len(self.blocks)
+            study.progress(share, f"Blocks of {words:,} words, fold {number + 1} of {len(tests)}")
+            yield shuffle, Fold(blocks, test)
+
+    def how_tested(self, score: Score) -> list[Block]:
+        text = DESCRIPTIONS[self.protocol]
+        if len(score.shuffles) > 1:
+            text += f" Each figure is the mean of {counted(len(score.shuffles), 'shuffle')}."
+        blocks: list[Block] = [Paragraph(text=text)]
+        if untested := score.shuffles[0].untested:
+            text = f"Not tested, having nothing to hold out: {listed(untested)}. They stayed among the candidates."
+            blocks.append(Paragraph(text=text, caution=True))
+        return blocks

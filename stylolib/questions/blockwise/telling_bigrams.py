@@ -1,0 +1,166 @@
+"""The label bigrams that weigh most, across folds and block sizes: Hirst and Feiguina's Table 5."""
+
+from dataclasses import asdict, dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from stylolib.errors import Refusal
+from stylolib.features.sets import FeatureSet
+from stylolib.questions.base import Study
+from stylolib.questions.blockwise.base import Score, Tally, ValidatedExperiment
+from stylolib.reports.schema import Cell, Link, Report, Section, Table
+from stylolib.syntax import Parse, grammar_for, parse_of
+from stylolib.text.counts import Counts, Floats
+from stylolib.text.documents import Document, authors_of
+from stylolib.text.samples import Samples
+from stylolib.wording import listed
+
+EXAMPLES = 2
+# An example reads best at about this many tokens; a far longer one is shown in part.
+EXAMPLE_LENGTH, CONTEXT = 12, 14
+
+
+@dataclass(frozen=True)
+class Telling:
+    """`rate` and `others_rate` are per thousand bigrams."""
+
+    bigram: str
+    description: str
+    author: str
+    weight: float
+    rate: float
+    others_rate: float
+
+
+class TellingBigrams(ValidatedExperiment):
+    """Lists the pairs of syntactic labels that best tell the authors apart, with example sentences."""
+
+    name: ClassVar[str] = "telling-bigrams"
+    question: ClassVar[str] = "Which turns of syntax tell the authors apart?"
+
+    top: int = Field(
+        default=5, ge=1, le=50, title="Bigrams an author", description="How many to list for each author."
+    )
+
+    def sets_used(self) -> list[FeatureSet]:
+        return self.sets_named(["label-bigrams"])
+
+    def check(self, study: Study) -> None:
+        super().check(study)
+        if self.kernel != "linear":
+            raise Refusal("Only the linear kernel gives each bigram a weight: choose that kernel.")
+        if len({document.language for document in study.known}) > 1:
+            raise Refusal("Each language has labels of its own: choose known texts in one language.")
+
+    def run(self, study: Study) -> Report:
+        weights, scores = self._weigh(study)
+        texts = Samples.whole(study.known)
+        counts = texts.counts(self.sets_used()[0].extractor)
+        found: list[Telling] = []
+        examples: list[list[Cell]] = []
+        for number, author in enumerate(authors_of(study.known)):
+            own = texts.authors == author
+            ranked = sorted(weights, key=lambda bigram: -weights[bigram][number])
+            rates = zip(ranked, _rates(counts, own, ranked), _rates(counts, ~own, ranked), strict=True)
+            # A weight can favour an author who uses the bigram less, to offset another. That is no habit.
+            habits = [row for row in rates if weights[row[0]][number] > 0 and row[1] > row[2]][: self.top]
+            parses = {text: parse_of(text) for text in study.known if text.author == author}
+            for bigram, rate, others in habits:
+                description, sentences = _illustrate(bigram, parses)
+                found.append(
+                    Telling(bigram, description, author, weights[bigram][number].item(), rate, others)
+                )
+                examples += [[bigram, author, sentence] for sentence in sentences]
+        return self._report(found, examples, scores)
+
+    def _weigh(self, study: Study) -> tuple[dict[str, Floats], dict[int, Score]]:
+        """Each bigram's mean weight for each author, with every machine's largest weight taken as 1."""
+        [features] = sets = self.sets_used()
+        sums: dict[str, Floats] = {}
+        scores, machines = {}, 0
+        for words in self.blocks:
+            blocks = self.cut(study, words)
+            tally = Tally(blocks, self.protocol)
+            for shuffle, fold in self.each_fold(study, blocks, words):
+                machine = fold.machine(sets, blocks.authors, self)
+                tally.add(shuffle, fold.test, machine.predict(fold.vectors(sets, fold.test)))
+                weights = machine.weights()
+                for bigram, column in zip(fold.terms[features], weights.T, strict=True):
+                    sums[bigram] = sums.get(bigram, 0) + column / (np.abs(weights).max() or 1)
+                machines += 1
+            scores[words] = tally.score()
+        return {bigram: total / machines for bigram, total in sums.items()}, scores
+
+    def _report(self, found: list[Telling], examples: list[list[Cell]], scores: dict[int, Score]) -> Report:
+        table = Table(
+            title="The most discriminating label bigrams",
+            columns=["Bigram", "Description", "Favours", "Weight", "Their rate", "Others' rate"],
+            rows=[list(asdict(telling).values()) for telling in found],
+            formats={"Weight": ".2f", "Their rate": ".1f", "Others' rate": ".1f"},
+            note="Weights are means over all folds and block sizes. Rates are per thousand bigrams.",
+        )
+        sentences = Table(
+            title="Example sentences",
+            columns=["Bigram", "Author", "Sentence"],
+            rows=examples,
+            note="The words at which the bigram occurs are in ⟦brackets⟧.",
+        )
+        strongest = sorted(found, key=lambda telling: -telling.weight)[:3]
+        accuracies = [f"{score.accuracy:.1%} of {words:,}-word blocks" for words, score in scores.items()]
+        return Report(
+            answer=[
+                *(f"{t.author} is marked by “{t.bigram}”: {t.description}." for t in strongest),
+                f"Label bigrams together named the right author for {listed(accuracies)}.",
+            ],
+            sections=[
+                Section(title="Telling bigrams", blocks=[table, *self.how_tested(scores[self.blocks[0]])]),
+                Section(title="Examples", blocks=[sentences]),
+            ],
+            data={"protocol": self.protocol, "bigrams": [asdict(telling) for telling in found]},
+        )
+
+
+def _rates(counts: Counts, rows: NDArray[np.bool_], bigrams: list[str]) -> list[float]:
+    return (1000 * (rows @ counts.select(bigrams)) / max(rows @ counts.totals, 1)).tolist()
+
+
+def _illustrate(bigram: str, parses: dict[Document, Parse]) -> tuple[str, list[Link]]:
+    """The bigram in plain words, and sentences that show it: from different texts, if there are several."""
+    first, second = bigram.split(" ")
+    candidates = []
+    for document, parse in parses.items():
+        names, ids = np.array(parse.labels.strings), parse.labels.ids
+        nodes = np.flatnonzero((names == first)[ids[:-1]] & (names == second)[ids[1:]])
+        edges = np.append(document.tagged.sentences, len(document.tagged))
+        firsts, lasts = parse.starts[nodes], parse.ends[nodes + 1]
+        starts, ends = (
+            edges[np.searchsorted(edges, firsts, "right") - 1],
+            edges[np.searchsorted(edges, lasts)],
+        )
+        _, distinct = np.unique(starts, return_index=True)
+        misfit = np.abs(ends - starts - EXAMPLE_LENGTH)[distinct]
+        for rank, n in enumerate(distinct[np.argsort(misfit, kind="stable")[:EXAMPLES]].tolist()):
+            candidates.append((rank, _example(document, starts[n], firsts[n], lasts[n], ends[n])))
+    grammar = grammar_for(document.language)
+    # In pre-order, what follows a phrase's label is always its first part.
+    relation = "starting with" if first in grammar.phrases else "followed by"
+    description = f"{grammar.describe(first)} {relation} {grammar.describe(second)}"
+    return description, [link for _, link in sorted(candidates, key=lambda pair: pair[0])[:EXAMPLES]]
+
+
+def _example(document: Document, start: int, first: int, last: int, end: int) -> Link:
+    """The sentence from token `start` up to `end`, with the tokens from `first` up to `last` marked."""
+    tokens, text = document.tagged, document.text
+    last = min(last, first + CONTEXT)
+    left, right = max(start, first - CONTEXT), min(end, last + CONTEXT)
+    a, b, c, d = tokens.starts[left], tokens.starts[first], tokens.ends[last - 1], tokens.ends[right - 1]
+    shown = f"{'… ' * int(left > start)}{text[a:b]}⟦{text[b:c]}⟧{text[c:d]}{' …' * int(right < end)}"
+    return Link(
+        text=" ".join(shown.split()),
+        document=document.id,
+        start=int(tokens.starts[start]),
+        end=int(tokens.ends[end - 1]),
+    )

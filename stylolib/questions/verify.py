@@ -1,0 +1,182 @@
+"""Ask whether one author wrote each questioned text, and weigh the answer on the known works."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+from typing import ClassVar, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from stylolib.errors import Refusal
+from stylolib.methods.verification import calibration
+from stylolib.methods.verification.calibration import Assessment
+from stylolib.methods.verification.evidence import evidence
+from stylolib.methods.verification.imposters import Imposters
+from stylolib.methods.verification.lambdag import LambdaG
+from stylolib.methods.verification.masking import has_universal_tags
+from stylolib.methods.verification.trials import Fit, run_trials, trial_length, works_by_author
+from stylolib.questions.base import Experiment, Study
+from stylolib.questions.findings import (
+    Finding,
+    assessment_data,
+    assessment_section,
+    findings_section,
+    in_words,
+)
+from stylolib.questions.pitfalls import Pitfalls
+from stylolib.reports.schema import Report
+from stylolib.text.documents import Document, authors_of
+from stylolib.wording import listed
+
+FEWEST_WORDS = 50
+STYLE_ALONE = "This weighs the style alone, against writers like the other known authors."
+MOST_SHADED = 12
+USELESS_CLLR = 0.95
+TOO_SMALL = (
+    f"There is no likelihood ratio, because this corpus is too small to calibrate one: that takes at least "
+    f"{calibration.FEWEST_AUTHORS} authors with two works or more, and {calibration.FEWEST_WORKS} such works in all. "
+    "The raw scores alone do not show who wrote a text."
+)
+
+
+class Verify(Experiment):
+    """Weighs one author against writers at large, for whom the other known authors stand, as a likelihood ratio."""
+
+    name: ClassVar[str] = "verify"
+    question: ClassVar[str] = "Did this author write it?"
+
+    candidate: str = Field(
+        "",
+        title="Candidate",
+        description="The author to test. Leave it empty to test each known author in turn.",
+        json_schema_extra={"choices": "authors"},
+    )
+    verifier: Literal["both", "lambdag", "imposters"] = Field(
+        "both",
+        title="Verifier",
+        description="LambdaG compares grammar, General Imposters compares word frequencies; together they err least.",
+    )
+
+    @property
+    def verifiers(self) -> list[str]:
+        return ["lambdag", "imposters"] if self.verifier == "both" else [self.verifier]
+
+    def needs_tags(self, documents: Sequence[Document]) -> bool:
+        return bool(self.to_tag(documents))
+
+    def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
+        usable = self._usable(documents)
+        return usable if "lambdag" in self.verifiers and all(text.taggable for text in usable) else []
+
+    def check(self, study: Study) -> None:
+        study.require_authors()
+        study.require_questioned()
+        authors = authors_of(study.documents)
+        if self.candidate and self.candidate not in authors:
+            raise Refusal(
+                f"No known text is by “{self.candidate}”: choose a candidate from {listed(authors)}."
+            )
+        usable = self._usable(study.documents)
+        authors = authors_of(usable)
+        if len(authors) < 2 or self.candidate not in ["", *authors]:
+            raise Refusal(
+                f"Verification needs known texts of {FEWEST_WORDS} words or more, in one language, by the "
+                "candidate and at least one other author: add some, or pool short texts."
+            )
+        if all(text.author for text in usable):
+            raise Refusal(
+                f"No questioned text has {FEWEST_WORDS} words or more in the known texts' language."
+            )
+
+    def run(self, study: Study) -> Report:
+        study.progress(0, "Preparing the trials")
+        usable, pitfalls = Study(self._usable(study.documents)), Pitfalls(study)
+        known = usable.known
+        tagged = self.needs_tags(study.documents) and all(map(has_universal_tags, usable.documents))
+        candidates = [self.candidate] if self.candidate else authors_of(known)
+        lengths = {text: trial_length(text.word_count, known) for text in usable.questioned}
+        enough = calibration.enough([len(own) for own in works_by_author(known).values() if len(own) > 1])
+        fits: dict[str, Fit] = {"lambdag": partial(LambdaG, tagged=tagged), "imposters": Imposters}
+        outcome = run_trials(
+            known,
+            usable.questioned,
+            candidates,
+            [fits[name] for name in self.verifiers],
+            lengths=sorted(set(lengths.values())) if enough else [],
+            seed=self.seed,
+            progress=study.between(0.05, 0.85),
+        )
+        study.progress(0.85, "Calibrating")
+        assessed = {length: calibration.assess(trials) for length, trials in sorted(outcome.trials.items())}
+        assessments = {length: assessment for length, assessment in assessed.items() if assessment}
+
+        findings: dict[Document, list[Finding]] = {}
+        for text in study.questioned:
+            if text not in lengths:
+                doubt = f"“{text.title}” was not tested: it has under {FEWEST_WORDS} words, or is in another language."
+                findings[text] = [Finding(text, candidate, {}, doubt=doubt) for candidate in candidates]
+                continue
+            assessment = assessments.get(lengths[text])
+            doubt = pitfalls.doubt(text) or _doubt(assessment, lengths[text])
+            own = [
+                self._finding(text, each, outcome.scores[text, each], assessment, doubt)
+                for each in candidates
+            ]
+            findings[text] = sorted(own, key=lambda finding: finding.rank, reverse=True)
+
+        sections = [findings_section(findings, self.verifiers), *pitfalls.sections()]
+        if assessments:
+            sections.append(assessment_section(assessments))
+        if "lambdag" in self.verifiers:
+            study.progress(0.9, "Gathering the evidence")
+            shaded = {text: findings[text][0].candidate for text in islice(lengths, MOST_SHADED)}
+            sections += evidence(known, shaded, tagged=tagged, seed=self.seed)
+        return Report(
+            answer=[*in_words(findings), " ".join([*_left_out(study, usable), STYLE_ALONE])],
+            sections=sections,
+            data={
+                "results": [finding.data() for own in findings.values() for finding in own],
+                "calibration": [assessment_data(*each) for each in assessments.items()],
+                "cautions": pitfalls.cautions,
+            },
+        )
+
+    def _usable(self, documents: Sequence[Document]) -> list[Document]:
+        """Writers in another language would make any text in the candidate's look like the candidate's."""
+        long = [text for text in documents if text.word_count >= FEWEST_WORDS]
+        languages = Counter(
+            text.language for text in long if text.author and self.candidate in ("", text.author)
+        )
+        main = max(sorted(languages), key=languages.__getitem__, default=None)
+        return [text for text in long if text.language == main]
+
+    def _finding(
+        self, text: Document, candidate: str, rounds: list[NDArray], assessment: Assessment | None, doubt: str
+    ) -> Finding:
+        mean = np.mean(rounds, axis=0)
+        scores = dict(zip(self.verifiers, mean.tolist(), strict=True))
+        if doubt or assessment is None:
+            return Finding(text, candidate, scores, doubt=doubt)
+        scale = assessment.calibration
+        log_ratio = scale.log_ratios(mean[None]).item()
+        return Finding(text, candidate, scores, log_ratio, bounded=log_ratio in (scale.lowest, scale.highest))
+
+
+def _doubt(assessment: Assessment | None, length: int) -> str:
+    if assessment is None:
+        return TOO_SMALL
+    if assessment.cllr >= USELESS_CLLR:
+        return (
+            f"There is no likelihood ratio for texts of about {length:,} words: on known passages of that "
+            f"length, the ratios were hardly better than none (Cllr {assessment.cllr:.2f})."
+        )
+    return ""
+
+
+def _left_out(study: Study, usable: Study) -> list[str]:
+    used = set(usable.known)
+    unused = [text.title for text in study.known if text not in used]
+    return [f"Left out, as too short or in another language: {listed(unused)}."] if unused else []

@@ -1,0 +1,131 @@
+"""Turns an upload, an archive or a folder into the files it holds, one at a time."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from stylolib.errors import Refusal
+from stylolib.reading import limits
+from stylolib.reading.archives import Archive, is_zip
+from stylolib.reading.cleaning.characters import normalise_characters
+from stylolib.reading.formats import frequency_tables
+
+_SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_DOCUMENT_SUFFIXES = (".docx", ".odt", ".epub", ".xlsx", ".pages")
+_LITTER = frozenset(
+    ("__macosx", "readme.md", "readme.txt", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`name` is the path inside the archive or folder, parted by slashes."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    cause: str
+
+
+@dataclass
+class _Allowance:
+    """What an archive, with those inside it, may still unpack."""
+
+    size: int
+    members: int
+
+    def spend(self, archive: Archive) -> None:
+        if archive.unpacked_size > self.size or len(archive.members) > self.members:
+            raise Refusal(
+                f"The archive is too large: it unpacks to more than {limits.UNPACKED_BYTES // limits.MB:,} MB"
+                f" or {limits.ARCHIVE_MEMBERS:,} files. Split it into parts."
+            )
+        self.size -= archive.unpacked_size
+        self.members -= len(archive.members)
+
+
+def is_sheet(name: str) -> bool:
+    return name.lower().endswith(_SHEET_SUFFIXES)
+
+
+def entries(name: str, data: bytes) -> Iterator[Entry | Problem]:
+    if not _is_litter(name):
+        yield from _unpacked(_tidy(name), data, 0, _Allowance(limits.UNPACKED_BYTES, limits.ARCHIVE_MEMBERS))
+
+
+def folder_entries(path: Path | str) -> Iterator[Entry | Problem]:
+    root = Path(path)
+    if not root.exists():
+        raise Refusal(f"There is no file or folder named {root}.")
+    if not root.is_dir():
+        yield from _file_entries(root, root.name)
+        return
+    unreadable: list[OSError] = []
+    for folder, subfolders, files in os.walk(root, onerror=unreadable.append):
+        subfolders[:] = sorted(name for name in subfolders if not _is_litter(name))
+        for file in sorted(Path(folder, name) for name in files if not _is_litter(name)):
+            yield from _file_entries(file, file.relative_to(root).as_posix())
+    for error in unreadable:
+        yield Problem(_tidy(error.filename), f"The folder cannot be opened: {error.strerror}.")
+
+
+def file_bytes(path: Path) -> bytes:
+    try:
+        limit = limits.UNPACKED_BYTES if path.suffix.lower() == ".zip" else limits.FILE_BYTES
+        limits.check_size(path.stat().st_size, limit)
+        if not path.is_file():
+            raise Refusal("This is not an ordinary file.")
+        return path.read_bytes()
+    except OSError as error:
+        raise Refusal(f"The file cannot be opened: {error.strerror}.") from error
+
+
+def _file_entries(path: Path, name: str) -> Iterator[Entry | Problem]:
+    try:
+        yield from entries(name, file_bytes(path))
+    except Refusal as refusal:
+        yield Problem(_tidy(name), str(refusal))
+
+
+def _unpacked(name: str, data: bytes, depth: int, allowance: _Allowance) -> Iterator[Entry | Problem]:
+    try:
+        archive = Archive(data) if is_zip(data) and not name.lower().endswith(_DOCUMENT_SUFFIXES) else None
+        if archive is None or archive.is_document:
+            yield from (Entry(*file) for file in frequency_tables.unpacked(name, data).items())
+            return
+        if depth == limits.ARCHIVE_DEPTH:
+            raise Refusal(f"Archives are nested more than {depth} deep. Unpack this one first.")
+        allowance.spend(archive)
+        members = [(path, info) for path, info in archive.members if not _is_litter(path)]
+        if not members:
+            raise Refusal("The archive is empty.")
+    except Refusal as refusal:
+        yield Problem(name, str(refusal))
+        return
+    for path, info in sorted(members, key=lambda member: member[0]):
+        inner = _tidy(f"{name}/{path}" if depth else path)
+        try:
+            yield from _unpacked(inner, archive.unpack(info), depth + 1, allowance)
+        except Refusal as refusal:
+            yield Problem(inner, str(refusal))
+
+
+def _parts(name: str) -> list[str]:
+    return [
+        part for part in PurePosixPath(name.replace("\\", "/")).parts if part.strip("/") not in ("", "..")
+    ]
+
+
+def _tidy(name: str) -> str:
+    return normalise_characters("/".join(_parts(name))).replace("\n", " ")
+
+
+def _is_litter(name: str) -> bool:
+    return any(
+        part.startswith((".", "~$")) or part.endswith("~") or part.lower() in _LITTER for part in _parts(name)
+    )

@@ -1,0 +1,1 @@
+"""What is the edition's and not the author's."""

@@ -1,0 +1,35 @@
+"""How much one upload may ask of the server. docs/importing.md lists these for users."""
+
+from stylolib.errors import Refusal
+
+MB = 1_000_000
+
+FILE_BYTES = 200 * MB
+TEXT_CHARACTERS = 40_000_000
+TEXT_LINES = 5_000_000
+INDEX_BYTES = 10 * MB  # a document's list of parts, styles or properties
+READING_SECONDS = 120
+PDF_MEMORY_BYTES = 1_500 * MB
+
+UNPACKED_BYTES = 2_000 * MB
+ARCHIVE_MEMBERS = 50_000
+ARCHIVE_DEPTH = 3
+
+SHEET_BYTES = 50 * MB
+SHEET_ROWS = 100_000
+SHEET_COLUMNS = 200
+
+
+def check_size(size: int, limit: int = FILE_BYTES) -> None:
+    if size > limit:
+        raise Refusal(f"The file is too large: it holds more than {limit // MB:,} MB. Split it into parts.")
+
+
+def check_length(characters: int, lines: int = 0) -> None:
+    for count, limit, unit in ((characters, TEXT_CHARACTERS, "characters"), (lines, TEXT_LINES, "lines")):
+        if count > limit:
+            raise Refusal(f"The text is too long: it has more than {limit:,} {unit}. Split it into parts.")
+
+
+def too_slow() -> Refusal:
+    return Refusal(f"The file took more than {READING_SECONDS} seconds to read. Save it as plain text.")

@@ -1,0 +1,1 @@
+"""Authors, works and other labels, from names, headers and sheets."""

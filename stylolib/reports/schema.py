@@ -1,0 +1,117 @@
+"""What an experiment hands back: plain data, which the site and the command line each lay out."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+if TYPE_CHECKING:
+    from stylolib.text.samples import Sample
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Link(Part):
+    """Text that opens a passage of a document or, given `search`, that phrase's occurrences in it."""
+
+    text: str
+    document: int
+    start: int = 0
+    end: int = 0
+    search: str = ""
+
+    @classmethod
+    def to(cls, sample: "Sample") -> Self:
+        start, end = (0, 0) if sample.is_whole else (sample.start, sample.end)
+        return cls(text=sample.document.title, document=sample.document.id, start=start, end=end)
+
+
+Cell = Link | int | float | str | None
+
+
+class Paragraph(Part):
+    kind: Literal["paragraph"] = "paragraph"
+    text: str
+    caution: bool = False
+
+
+class Table(Part):
+    """`formats` maps a column's heading to a format for its numbers, such as `.1%`."""
+
+    kind: Literal["table"] = "table"
+    title: str
+    columns: list[str]
+    rows: list[list[Cell]]
+    formats: dict[str, str] = {}
+    note: str = ""
+
+    def numeric_columns(self) -> list[bool]:
+        return [any(isinstance(row[n], int | float) for row in self.rows) for n in range(len(self.columns))]
+
+    def shown(self, cell: Cell, column: str) -> str:
+        if isinstance(cell, Link):
+            return cell.text
+        if isinstance(cell, int | float):
+            return format(cell, self.formats.get(column, "," if isinstance(cell, int) else ",.3f"))
+        return "–" if cell is None else cell
+
+
+class Chart(Part):
+    """A Vega-Lite spec. Users' text belongs in its data values, never in a field name or an expression."""
+
+    kind: Literal["chart"] = "chart"
+    title: str
+    spec: dict[str, Any]
+    note: str = ""
+
+
+class Stretch(Part):
+    start: int
+    end: int
+    label: str
+    strength: float = Field(1.0, ge=0, le=1)
+
+
+class Shading(Part):
+    """A document's text, with stretches of it coloured by label. The text itself is not stored here."""
+
+    kind: Literal["shading"] = "shading"
+    title: str
+    document: int
+    stretches: list[Stretch]
+    note: str = ""
+
+
+FileName = Literal["table_with_frequencies.txt", "wordlist.txt", "distances.csv", "network.gexf", "tree.nwk"]
+
+
+class Files(Part):
+    """Files for other programs, each with a line of help. They are written from the report's `data`."""
+
+    kind: Literal["files"] = "files"
+    title: str
+    files: dict[FileName, str]
+    note: str = ""
+
+
+Block = Annotated[Paragraph | Table | Chart | Shading | Files, Field(discriminator="kind")]
+
+
+class Section(Part):
+    """A `folded` section is detail: the page shows it on request and the command line leaves it out."""
+
+    title: str
+    blocks: list[Block]
+    folded: bool = False
+
+
+class Report(Part):
+    """`answer` says the outcome in plain words, a sentence or two an item. Scripts read `data`.
+
+    Of several items, the last says how far to trust the rest, and the page sets it smaller.
+    """
+
+    answer: list[str]
+    sections: list[Section] = []
+    data: dict[str, Any] = {}

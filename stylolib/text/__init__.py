@@ -1,0 +1,1 @@
+"""Documents, their tokens, and the samples that are cut from them."""

@@ -1,0 +1,1 @@
+"""Lemmas, tags and sentences from spaCy."""

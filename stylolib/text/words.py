@@ -1,0 +1,110 @@
+"""The word layer: a tokeniser that needs no model and reads any script.
+
+A word is a run of letters and their marks, with single apostrophes and hyphens inside it. A number is
+a run of digits. Any other visible character is a token by itself, and so is each character of a script
+that is written without spaces.
+"""
+
+from enum import IntEnum
+from functools import cache
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from stylolib.text.tokens import Column, Tokens
+
+JOINERS = "'’-"
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+# Masks, by a token's size in bytes. The last leaves a longer token no key.
+_FIRST_BYTES = np.array([*(2 ** (8 * size) - 1 for size in range(9)), 0], np.uint64)
+
+
+class Kind(IntEnum):
+    SPACE = 0
+    LETTER = 1
+    DIGIT = 2
+    SIGN = 3
+    JOINER = 4
+    SYLLABLE = 5
+    MARK = 6
+
+
+_LETTER = regex.compile(r"\p{L}")
+_PATTERNS = {
+    Kind.MARK: regex.compile(r"[\p{M}\u200c\u200d]"),
+    Kind.SPACE: regex.compile(r"[\s\p{Z}\p{Cc}\p{Cf}]"),
+    Kind.SYLLABLE: regex.compile(r"(?=\p{L})[\p{Han}\p{Hira}\p{Kana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"),
+    Kind.LETTER: _LETTER,
+    Kind.DIGIT: regex.compile(r"\p{Nd}"),
+    Kind.JOINER: regex.compile(f"[{JOINERS}]"),
+}
+
+
+@cache
+def kind_of(character: str) -> Kind:
+    return next((kind for kind, pattern in _PATTERNS.items() if pattern.match(character)), Kind.SIGN)
+
+
+def is_word(form: str) -> bool:
+    return _LETTER.search(form) is not None
+
+
+def word_mask(forms: Column) -> NDArray[np.bool_]:
+    """Which tokens are words, as against numbers and punctuation."""
+    words = np.fromiter(map(str.isalpha, forms.strings), bool, len(forms.strings))
+    words[~words] = [is_word(forms.strings[number]) for number in np.flatnonzero(~words).tolist()]
+    return words.take(forms.ids)
+
+
+def tokenise(text: str) -> Tokens:
+    alphabet, codes = _encoded(text)
+    kinds = np.array([kind_of(character) for character in alphabet], np.uint8).take(codes)
+    marks = np.flatnonzero(kinds == Kind.MARK.value)
+    if len(marks):
+        bases = np.maximum.accumulate(np.where(kinds == Kind.MARK.value, 0, np.arange(len(kinds))))
+        kinds[marks] = kinds[bases[marks]]
+    letters = kinds == Kind.LETTER.value
+    kinds[1:-1][(kinds[1:-1] == Kind.JOINER.value) & letters[:-2] & letters[2:]] = Kind.LETTER
+
+    # boundary[i] says that no token runs on from character i - 1 into character i.
+    boundary = np.ones(len(kinds) + 1, bool)
+    boundary[1:-1] = (kinds[1:] != kinds[:-1]) | (kinds[1:] > Kind.DIGIT.value)
+    boundary[marks[marks > 0]] = False
+    visible = kinds != Kind.SPACE.value
+    starts = np.flatnonzero(boundary[:-1] & visible)
+    ends = np.flatnonzero(boundary[1:] & visible) + 1
+
+    # Making and looking up a string for every token would be most of the work.
+    twins = _twins(codes, starts, ends)
+    spelt = np.flatnonzero(twins == np.arange(len(twins)))
+    forms = Column.of([text[a:b] for a, b in zip(starts[spelt].tolist(), ends[spelt].tolist(), strict=True)])
+    ids = np.empty(len(twins), np.int32)
+    ids[spelt] = forms.ids
+    return Tokens(starts.astype(np.int32), ends.astype(np.int32), {"form": Column(forms.strings, ids[twins])})
+
+
+def _encoded(text: str) -> tuple[str, NDArray]:
+    """The text's alphabet, and each character's place in it, in the narrowest type. Place 0 is unused."""
+    points = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.intp)
+    present = np.flatnonzero(np.bincount(points))
+    places = np.zeros(present.max(initial=0) + 1, np.min_scalar_type(len(present)))
+    places[present] = np.arange(1, len(present) + 1)
+    return "".join([" ", *map(chr, present.tolist())]), places.take(points)
+
+
+def _twins(codes: NDArray, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For each token, an earlier one that is spelt the same, or itself if none is quickly found.
+
+    A token of up to eight bytes is its own key in a hash table, where the first to reach a slot keeps it.
+    """
+    sizes, own = (ends - starts) * codes.itemsize, np.arange(len(starts))
+    windows = np.ndarray(len(codes), "<u8", codes.tobytes() + bytes(8), strides=codes.itemsize)
+    keys = windows[starts] & _FIRST_BYTES.take(sizes, mode="clip")
+    bits = len(starts).bit_length() + 1
+    slots = ((keys * _MULTIPLIER) >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(2**bits, np.int32)
+    table[slots[::-1]] = own[::-1]
+    found = table.take(slots)
+    return np.where((keys.take(found) == keys) & (keys > 0), found, own)

@@ -1,0 +1,1 @@
+"""Holding works out, and what is measured on them."""
