@@ -98,7 +98,7 @@ class PcaAttributor(Nearest):
         note = (
             f"The {len(strongest)} terms that weigh most. Texts that lie in a term's direction use it more."
         )
-        return Chart(title="Loadings: the terms behind the two axes", spec=spec, note=note)
+        return Chart(title="Loadings: the terms behind the two axes", spec=spec, note=note, holds="words")
 
 
 class Pca(VectorOptions, Method):

@@ -162,6 +162,7 @@ class SvmAttributor(Attributor):
             columns=["Feature", "Against the known texts", "Points to", "Weight"],
             rows=rows,
             note="The features that moved the two best candidates' scores furthest apart.",
+            holds="words",
         )
 
 

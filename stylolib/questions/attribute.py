@@ -65,6 +65,7 @@ class Attribute(ByField, MethodExperiment):
                 "validation": validation and validation.summary(),
                 "cautions": pitfalls.cautions,
             },
+            holds="figures",
         )
 
     def _validate(
@@ -165,7 +166,7 @@ class Attribute(ByField, MethodExperiment):
 def _table(title: str, rows: Sequence[dict[str, Cell]]) -> Table:
     columns = list(rows[int(np.argmax([len(row) for row in rows]))])
     cells = [[row.get(column) for column in columns] for row in rows]
-    return Table(title=title, columns=columns, rows=cells, formats={"Probability": ".1%"})
+    return Table(title=title, columns=columns, rows=cells, formats={"Probability": ".1%"}, holds="figures")
 
 
 def _result(document: Document, answer: Answer) -> dict[str, Any]:

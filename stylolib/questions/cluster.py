@@ -18,7 +18,18 @@ from stylolib.questions.groups import require_field, value_of
 from stylolib.reports.charts import grid, plane, text_map
 from stylolib.reports.charts import trees as tree_charts
 from stylolib.reports.charts.key import QUESTIONED, UNSTATED, Key
-from stylolib.reports.schema import Block, Cell, Chart, FileName, Files, Link, Report, Section, Table
+from stylolib.reports.schema import (
+    FILE_SOURCES,
+    Block,
+    Cell,
+    Chart,
+    FileName,
+    Files,
+    Link,
+    Report,
+    Section,
+    Table,
+)
 from stylolib.text.counts import Floats
 from stylolib.text.samples import Samples
 from stylolib.wording import counted
@@ -112,6 +123,8 @@ class Cluster(VectorOptions, Experiment):
             answer=[_agreement(samples, key, nearest), self._basis(data)],
             sections=[section for section in sections if section.blocks],
             data=data,
+            holds="figures",
+            data_holds=dict.fromkeys(("terms", "frequencies", "pca"), "words"),
         )
 
     def _key(self, samples: Samples) -> Key:
@@ -211,7 +224,7 @@ class Cluster(VectorOptions, Experiment):
         note = f"Each text is tied to its {self.neighbours} nearest at every word count; a thick line held most often."
         if len(strongest) < len(edges):
             note += " The weakest ties are only in network.gexf."
-        return Chart(title="Neighbour network", spec=spec, note=note)
+        return Chart(title="Neighbour network", spec=spec, note=note, holds="figures")
 
     def _maps(self, samples: Samples, key: Key, distances: Floats, data: dict[str, Any]) -> list[Block]:
         blocks: list[Block] = []
@@ -286,18 +299,18 @@ def _table(key: Key, distances: Floats, nearest: list[int]) -> Table:
         for row, other in enumerate(nearest)
     ]
     columns = ["Text", key.title, "Nearest", f"Its {key.title.lower()}", "Distance"]
-    return Table(title="The nearest text from another work", columns=columns, rows=rows)
+    return Table(title="The nearest text from another work", columns=columns, rows=rows, holds="figures")
 
 
 def _files(data: dict[str, Any]) -> Files:
-    offered: dict[FileName, tuple[str, str]] = {
-        "distances.csv": ("distances", "Every text's distance to every other."),
-        "table_with_frequencies.txt": ("frequencies", "The frequencies in per cent, as stylo reads them."),
-        "wordlist.txt": ("terms", "The terms used, as stylo reads them."),
-        "network.gexf": ("network", "The network, for Gephi."),
-        "tree.nwk": ("tree", "The trees, in Newick format."),
+    offered: dict[FileName, str] = {
+        "distances.csv": "Every text's distance to every other.",
+        "table_with_frequencies.txt": "The frequencies in per cent, as stylo reads them.",
+        "wordlist.txt": "The terms used, as stylo reads them.",
+        "network.gexf": "The network, for Gephi.",
+        "tree.nwk": "The trees, in Newick format.",
     }
     return Files(
         title="The figures behind the pictures",
-        files={name: text for name, (key, text) in offered.items() if key in data},
+        files={name: text for name, text in offered.items() if FILE_SOURCES[name] in data},
     )

@@ -115,6 +115,8 @@ class Contrast(SelectionOptions, Experiment):
                 "avoided": lists[1],
                 "validation": {"correct": sum(right), "total": sum(tested)},
             },
+            holds="words",
+            data_holds=dict.fromkeys(("groups", "segment", "validation"), "figures"),
         )
 
     def _sides(self, study: Study) -> Sides:
@@ -250,7 +252,7 @@ def _plot(segments: Samples, side: Indices, points: Floats, names: list[str], si
         f"Each point is a segment of {size:,} words. The groups look further apart than new texts will, since the "
         f"markers were chosen to part them; questioned texts had no say.{text_map.left_out(len(segments))}"
     )
-    return Chart(title="Segments by their markers", spec=spec, note=note)
+    return Chart(title="Segments by their markers", spec=spec, note=note, holds="figures")
 
 
 def _table(name: str, columns: Indices, zeta: Zeta, counts: Counts, names: list[str]) -> Table:
@@ -264,4 +266,5 @@ def _table(name: str, columns: Indices, zeta: Zeta, counts: Counts, names: list[
         rows=rows,
         formats=dict.fromkeys(shares, ".0%"),
         note=f"The strongest {ROWS} of {len(columns):,}." if len(columns) > ROWS else "",
+        holds="words",
     )

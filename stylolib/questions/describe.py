@@ -35,6 +35,7 @@ class Describe(TermOptions, Experiment):
             title="Corpus statistics",
             columns=["Measure", "Value"],
             rows=[[name, value] for name, value in figures.items()],
+            holds="words",
         )
         authors = counted(len(authors_of(study.documents)), "known author")
         return Report(
@@ -46,6 +47,8 @@ class Describe(TermOptions, Experiment):
                 Section(title="The corpus", blocks=[summary, lexical_table(study.documents, counts, terms)])
             ],
             data={"statistics": figures, "most_frequent": terms},
+            holds="figures",
+            data_holds=dict.fromkeys(("statistics", "most_frequent"), "words"),
         )
 
 
@@ -78,4 +81,5 @@ def lexical_table(documents: Sequence[Document], counts: Counts, terms: list[str
         title="The lexical table",
         columns=["Text", *terms],
         rows=[[document.title, *row] for document, row in zip(documents, cells, strict=True)],
+        holds="words",
     )

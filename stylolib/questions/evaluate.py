@@ -67,6 +67,7 @@ class Evaluate(ByField, MethodExperiment):
                 reporting.tables(validation),
             ],
             data={"method": self.method.name, **validation.summary()},
+            holds="figures",
         )
 
     def _nothing_to_hold_out(self) -> Refusal:

@@ -122,6 +122,7 @@ def findings_section(findings: Mapping[Document, Sequence[Finding]], verifiers: 
         rows=rows,
         formats=dict.fromkeys(TITLES.values(), ".2f"),
         note=" ".join([*map(notes.__getitem__, verifiers), "A score is not a probability."]),
+        holds="figures",
     )
     meaning = Paragraph(
         text="A likelihood ratio weighs the style alone. It is not the probability that the candidate wrote the "
@@ -163,6 +164,7 @@ def assessment_section(assessments: Mapping[int, Assessment]) -> Section:
         note="Cllr is 0 for perfect ratios and 1 for useless ones. “Wrongly for” is the share of other authors' "
         "passages that got a ratio of 2 or more, and “wrongly against” the share of the candidate's own that got "
         "1/2 or less. Each passage's ratio comes from a calibration that left its author out.",
+        holds="figures",
     )
     blocks: list[Block] = [table, _tippett(*max(assessments.items()))]
     return Section(title="How the method did on the known texts", blocks=blocks)
@@ -199,4 +201,6 @@ def _tippett(length: int, assessment: Assessment) -> Chart:
         },
     }
     note = "A Tippett plot: the further apart the lines, the better the two kinds of passage are told apart."
-    return Chart(title=f"Ratios given to known passages of {length:,} words", spec=spec, note=note)
+    return Chart(
+        title=f"Ratios given to known passages of {length:,} words", spec=spec, note=note, holds="figures"
+    )

@@ -141,6 +141,7 @@ class Rolling(MethodExperiment):
                 "validation": test,
                 "cautions": pitfalls.cautions,
             },
+            holds="figures",
         )
 
 
@@ -221,7 +222,9 @@ def _table(reading: Segmented) -> Table:
         for hand in reading.hands
     ]
     columns = ["Words", "Length", "Closest author", "Verdict on the stretch alone"]
-    return Table(title=f"The stretches of {reading.document.title}", columns=columns, rows=rows)
+    return Table(
+        title=f"The stretches of {reading.document.title}", columns=columns, rows=rows, holds="figures"
+    )
 
 
 def _result(reading: Segmented) -> dict[str, Any]:

@@ -127,6 +127,7 @@ class Sweep(ByField, VectorOptions, Experiment):
                 reporting.tables(found.nested),
             ],
             data={**found.nested.summary(), "best": results[found.best], "settings": results},
+            holds="figures",
         )
 
     def _labels(self) -> dict[str, dict[str, str]]:
@@ -169,4 +170,5 @@ def _table(settings: list[Setting], results: list[dict[str, Any]], found: Tuning
         ],
         formats={"Accuracy": ".1%"},
         note="A setting with no accuracy left no term to count.",
+        holds="figures",
     )

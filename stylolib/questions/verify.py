@@ -142,6 +142,7 @@ class Verify(Experiment):
                 "calibration": [assessment_data(*each) for each in assessments.items()],
                 "cautions": pitfalls.cautions,
             },
+            holds="figures",
         )
 
     def _usable(self, documents: Sequence[Document]) -> list[Document]:

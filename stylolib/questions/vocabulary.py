@@ -49,6 +49,7 @@ class Profiles:
                 for n, term in enumerate(self.terms[:top])
             ],
             formats=dict.fromkeys(authors, ".2f"),
+            holds="words",
         )
 
 
@@ -87,6 +88,7 @@ class SpecificVocabulary(SpecificityOptions, Experiment):
                 Section(title="Specific vocabulary", blocks=lists),
             ],
             data={"specific": specific},
+            holds="words",
         )
 
 
@@ -103,4 +105,5 @@ def _lists(author: str, over: dict[str, float], under: dict[str, float]) -> Tabl
         columns=["Over-used", "Z", "Under-used", "Z"],
         rows=[[*more, *less] for more, less in pairs],
         formats={"Z": ".2f"},
+        holds="words",
     )

@@ -29,11 +29,20 @@ class Link(Part):
 
 Cell = Link | int | float | str | None
 
+# How much of the texts a part of a report holds. It decides what outlasts a purge, and what is shown to those who
+# may analyse a text but not read it.
+#   figures     names, labels and numbers, but no word of any text
+#   words       also terms from any of the texts, each standing alone
+#   quotations  a table in which each row quotes only the texts that it links to
+#   anything    the default, so that a part which does not say is never given away
+Holds = Literal["figures", "words", "quotations", "anything"]
+
 
 class Paragraph(Part):
     kind: Literal["paragraph"] = "paragraph"
     text: str
     caution: bool = False
+    holds: Holds = "figures"
 
 
 class Table(Part):
@@ -45,6 +54,7 @@ class Table(Part):
     rows: list[list[Cell]]
     formats: dict[str, str] = {}
     note: str = ""
+    holds: Holds = "anything"
 
     def numeric_columns(self) -> list[bool]:
         return [any(isinstance(row[n], int | float) for row in self.rows) for n in range(len(self.columns))]
@@ -58,12 +68,16 @@ class Table(Part):
 
 
 class Chart(Part):
-    """A Vega-Lite spec. Users' text belongs in its data values, never in a field name or an expression."""
+    """A Vega-Lite spec. Users' text belongs in its data values, never in a field name or an expression.
+
+    A datum that stands for a passage has the keys `document`, `start` and `end`.
+    """
 
     kind: Literal["chart"] = "chart"
     title: str
     spec: dict[str, Any]
     note: str = ""
+    holds: Holds = "anything"
 
 
 class Stretch(Part):
@@ -84,6 +98,14 @@ class Shading(Part):
 
 
 FileName = Literal["table_with_frequencies.txt", "wordlist.txt", "distances.csv", "network.gexf", "tree.nwk"]
+# The key of a report's data without which a file cannot be written.
+FILE_SOURCES: dict[FileName, str] = {
+    "distances.csv": "distances",
+    "table_with_frequencies.txt": "frequencies",
+    "wordlist.txt": "terms",
+    "network.gexf": "network",
+    "tree.nwk": "tree",
+}
 
 
 class Files(Part):
@@ -110,8 +132,11 @@ class Report(Part):
     """`answer` says the outcome in plain words, a sentence or two an item. Scripts read `data`.
 
     Of several items, the last says how far to trust the rest, and the page sets it smaller.
+    `holds` speaks for the answer and for the data, except those of its keys that `data_holds` has.
     """
 
     answer: list[str]
     sections: list[Section] = []
     data: dict[str, Any] = {}
+    holds: Holds = "anything"
+    data_holds: dict[str, Holds] = {}

@@ -46,6 +46,7 @@ def tables(validation: Validation) -> Section:
             if sum(row)
         ],
         formats={"Accuracy": ".1%"},
+        holds="figures",
     )
     wrong = ~validation.right
     errors = Table(
@@ -58,6 +59,7 @@ def tables(validation: Validation) -> Section:
             )
         ][:MOST_ERRORS_LISTED],
         note=f"The first {MOST_ERRORS_LISTED} are listed." if wrong.sum() > MOST_ERRORS_LISTED else "",
+        holds="figures",
     )
     blocks: list[Block] = [by_author, errors] if errors.rows else [by_author]
     return Section(title="The test on known texts, in detail", blocks=blocks, folded=True)

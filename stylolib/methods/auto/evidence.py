@@ -90,6 +90,7 @@ class Evidence:
             f"that does. A weight is what the word adds to, or takes from, {self.authors[best]}'s lead of "
             f"{means[best] - means[second]:.3f}. The rest comes from thousands of lighter features, spelling "
             "among them.",
+            holds="quotations",
         )
 
     def _pulls(self, blocks: Blocks, best: int, second: int) -> list[Pull]:

@@ -43,6 +43,7 @@ def second_opinions(known: Samples, questioned: Samples, best: list[str], *, tag
             columns=["Text", "Auto", *methods, "Agree"],
             rows=rows,
             note=note,
+            holds="figures",
         )
     ]
     return Section(title="Do other methods agree?", blocks=blocks, folded=len(rows) > MOST_ROWS_UNFOLDED)

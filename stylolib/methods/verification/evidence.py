@@ -85,4 +85,5 @@ def _patterns(text: Document, masked: Masked, terms: NDArray, candidate: str) ->
         rows=rows,
         formats={"Weight": "+.1f"},
         note="Capitals stand for masked words. A weight is the sum of LambdaG's terms for the pattern's last word.",
+        holds="quotations",
     )

@@ -84,6 +84,7 @@ class Controls(BlockExperiment):
             data={
                 "controls": {name: {str(w): mean for w, mean in own.items()} for name, own in means.items()}
             },
+            holds="figures",
         )
 
     def _measure(self, study: Study) -> Outcomes:
@@ -119,7 +120,11 @@ class Controls(BlockExperiment):
     def _table(self, title: str, rows: list[list]) -> Table:
         headings = [heading(words) for words in self.blocks]
         return Table(
-            title=title, columns=["Groups", *headings], rows=rows, formats=dict.fromkeys(headings, ".1%")
+            title=title,
+            columns=["Groups", *headings],
+            rows=rows,
+            formats=dict.fromkeys(headings, ".1%"),
+            holds="figures",
         )
 
 

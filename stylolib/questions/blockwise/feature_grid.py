@@ -113,7 +113,9 @@ class Grid:
             for name, scores in self.scores.items()
         ]
         formats = dict.fromkeys(headings, ".1%")
-        return Table(title=title, columns=["Features", *headings], rows=rows, formats=formats)
+        return Table(
+            title=title, columns=["Features", *headings], rows=rows, formats=formats, holds="figures"
+        )
 
     def intervals(self, title: str, *, best_only: bool) -> Table:
         rows: list[list[Cell]] = [
@@ -128,6 +130,7 @@ class Grid:
             rows=rows,
             formats={"Accuracy": ".1%"},
             note="The best of several figures is a little flattered by being picked." if best_only else "",
+            holds="figures",
         )
 
     def data(self) -> dict[str, Any]:
@@ -195,4 +198,5 @@ class FeatureGrid(RowsExperiment):
                 Section(title="In detail", blocks=list(detail), folded=True),
             ],
             data={"protocol": self.protocol, **grid.data()},
+            holds="figures",
         )

@@ -52,6 +52,7 @@ class LearningCurve(RowsExperiment):
             columns=["Block size", "Blocks learned from", *titles.values()],
             rows=rows,
             formats=dict.fromkeys(titles.values(), ".1%"),
+            holds="figures",
         )
         return Report(
             answer=answer,
@@ -60,6 +61,7 @@ class LearningCurve(RowsExperiment):
                 Section(title="The figures", blocks=[table], folded=True),
             ],
             data={"protocol": self.protocol, "curves": data},
+            holds="figures",
         )
 
     def _measure(self, study: Study, words: int) -> tuple[list[int], dict[str, list[Score]]]:

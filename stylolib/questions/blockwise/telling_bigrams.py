@@ -101,12 +101,14 @@ class TellingBigrams(ValidatedExperiment):
             rows=[list(asdict(telling).values()) for telling in found],
             formats={"Weight": ".2f", "Their rate": ".1f", "Others' rate": ".1f"},
             note="Weights are means over all folds and block sizes. Rates are per thousand bigrams.",
+            holds="figures",
         )
         sentences = Table(
             title="Example sentences",
             columns=["Bigram", "Author", "Sentence"],
             rows=examples,
             note="The words at which the bigram occurs are in ⟦brackets⟧.",
+            holds="quotations",
         )
         strongest = sorted(found, key=lambda telling: -telling.weight)[:3]
         accuracies = [f"{score.accuracy:.1%} of {words:,}-word blocks" for words, score in scores.items()]
@@ -120,6 +122,7 @@ class TellingBigrams(ValidatedExperiment):
                 Section(title="Examples", blocks=[sentences]),
             ],
             data={"protocol": self.protocol, "bigrams": [asdict(telling) for telling in found]},
+            holds="figures",
         )
 
 

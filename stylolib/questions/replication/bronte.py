@@ -113,6 +113,7 @@ class Bronte(Experiment):
                 *controls.sections,
             ],
             data=grid.data() | {"held_out": held_out.data()} | bigrams.data | curves.data | controls.data,
+            holds="figures",
         )
 
     def _grid(self, study: Study, protocol: BlockProtocol) -> Grid:
@@ -150,6 +151,7 @@ class Bronte(Experiment):
                 *controls.sections,
             ],
             data=grid.data() | controls.data,
+            holds="figures",
         )
 
 
@@ -171,7 +173,7 @@ def _papers_tables(grid: Grid) -> list[Block]:
         [*ours, paper] for ours, paper in zip(grid.block_counts.items(), TABLE_1, strict=True)
     ]
     return [
-        Table(title="Table 1: blocks", columns=["Block size", "Ours", "Paper"], rows=sizes),
+        Table(title="Table 1: blocks", columns=["Block size", "Ours", "Paper"], rows=sizes, holds="figures"),
         _beside("Table 3: per cent right", grid, TABLE_3 | {"all": TABLE_3["syntactic-and-lexical"]}),
         grid.intervals("Table 4: intervals for the best", best_only=True),
         _beside("Table 6: reduced feature sets", grid, TABLE_6),
@@ -186,7 +188,9 @@ def _beside(title: str, grid: Grid, published: dict[RowName, list[float]]) -> Ta
             [grid.titles[name], *(f"{100 * ours.accuracy:.1f} ({paper:.1f})" for ours, paper in pairs)]
         )
     columns = ["Features", *map(heading, grid.block_counts)]
-    return Table(title=title, columns=columns, rows=rows, note="The paper's figures are in brackets.")
+    return Table(
+        title=title, columns=columns, rows=rows, note="The paper's figures are in brackets.", holds="figures"
+    )
 
 
 def _held_out_tables(grid: Grid) -> list[Block]:

@@ -134,6 +134,7 @@ class Savoy(Experiment):
                 Section(title="The corpora", blocks=_corpora(present)),
             ],
             data={"accuracy": results},
+            holds="figures",
         )
 
 
@@ -149,7 +150,7 @@ def _accuracies(title: str, titles: list[str], paper: dict[str, list[float]], ou
         rows.append(
             [name, *(_cell(ours.get(name, {}).get(column), published.get(column)) for column in titles)]
         )
-    return Table(title=title, columns=["Method", *titles], rows=rows)
+    return Table(title=title, columns=["Method", *titles], rows=rows, holds="figures")
 
 
 def _cell(summary: dict[str, Any] | None, published: float | None) -> Cell:
@@ -172,7 +173,12 @@ def _corpora(present: list[tuple[Column, list[Document]]]) -> list[Block]:
         ours = statistics(documents, counts, min_texts=3) | {"Distinct word forms": forms.get(language)}
         rows: list[list[Cell]] = [[name, ours[name], paper[language]] for name, paper in TABLE_1.items()]
         blocks.append(
-            Table(title=f"Table 1: {column.title}", columns=["Measure", "Ours", "Paper"], rows=rows)
+            Table(
+                title=f"Table 1: {column.title}",
+                columns=["Measure", "Ours", "Paper"],
+                rows=rows,
+                holds="words",
+            )
         )
         if column.folder == "oxquarry":
             first = sorted(range(len(documents)), key=lambda row: documents[row].title[-2:])[:7]

@@ -86,4 +86,4 @@ def band(title: str, stretches: Values, leanings: Values, authors: Sequence[str]
         "spacing": 8,
         "config": {"legend": {"orient": "bottom", "columns": 5}},
     }
-    return Chart(title=title, spec=spec, note=note)
+    return Chart(title=title, spec=spec, note=note, holds="figures")

@@ -23,4 +23,4 @@ def markers(scores: Mapping[str, float], groups: Sequence[str], *, title: str, a
             "tooltip": [{"field": "term"}, {"field": "group"}, {"field": "score", "type": "quantitative"}],
         },
     }
-    return Chart(title=title, spec=spec, note=note)
+    return Chart(title=title, spec=spec, note=note, holds="words")

@@ -38,4 +38,4 @@ def learning_chart(title: str, sizes: Sequence[int], curves: Mapping[str, Sequen
             },
         ],
     }
-    return Chart(title=title, spec=spec)
+    return Chart(title=title, spec=spec, holds="figures")

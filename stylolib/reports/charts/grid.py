@@ -63,7 +63,9 @@ def confusion_chart(authors: Sequence[str], matrix: NDArray[np.int64]) -> Chart:
         },
         "layer": shaded_cells("share", 0, 1, {"field": "count"}, min(step - 5, 12)),
     }
-    return Chart(title="Confusion matrix", spec=spec, note="Right answers lie on the diagonal.")
+    return Chart(
+        title="Confusion matrix", spec=spec, note="Right answers lie on the diagonal.", holds="figures"
+    )
 
 
 def heat_map(names: Sequence[str], distances: Floats, order: Sequence[int]) -> Chart:
@@ -129,4 +131,4 @@ def heat_map(names: Sequence[str], distances: Floats, order: Sequence[int]) -> C
     note = "Darker is nearer. The texts are in the dendrogram's order."
     if len(bands) < len(order):
         note += " Each row is the mean of neighbouring texts, named after the first; distances.csv has every pair."
-    return Chart(title="Heat map of the distances", spec=spec, note=note)
+    return Chart(title="Heat map of the distances", spec=spec, note=note, holds="figures")

@@ -44,7 +44,10 @@ def curves(values: list[dict[str, Any]]) -> Chart:
             "spec": panel,
         }
     return Chart(
-        title="Accuracy by number of terms", spec={"data": {"values": values}, **panel}, note=FLATTERED
+        title="Accuracy by number of terms",
+        spec={"data": {"values": values}, **panel},
+        note=FLATTERED,
+        holds="figures",
     )
 
 
@@ -78,4 +81,4 @@ def heat_map(values: list[dict[str, Any]]) -> Chart:
             ACCURACY["field"], min(low, high - 0.01), high, {**ACCURACY, "format": ".0%"}, 11
         ),
     }
-    return Chart(title="Accuracy of every setting", spec=spec, note=FLATTERED)
+    return Chart(title="Accuracy of every setting", spec=spec, note=FLATTERED, holds="figures")

@@ -66,4 +66,4 @@ def chart(
         first=(questioned & (questioned.sum() <= 20)).tolist(),
     )
     lines = f"A line joins each text to its nearest {'known ' if any_known else ''}text."
-    return Chart(title=title, spec=spec, note=f"{lines} {note}")
+    return Chart(title=title, spec=spec, note=f"{lines} {note}", holds="figures")

@@ -26,7 +26,7 @@ def dendrogram(tree: "Tree", key: Key, *, rooted: bool, note: str) -> Chart:
         "grid": False,
     }
     spec = _in_rows(tree, key, across.clip(0), {"axis": axis, "scale": {"reverse": rooted, "nice": False}})
-    return Chart(title="Dendrogram", spec=spec, note=note)
+    return Chart(title="Dendrogram", spec=spec, note=note, holds="figures")
 
 
 def consensus_tree(tree: "Tree", key: Key, *, note: str) -> Chart:
@@ -38,7 +38,7 @@ def consensus_tree(tree: "Tree", key: Key, *, note: str) -> Chart:
         spec = _around(tree, key, 1 - levels / levels.max())
     else:
         spec = _in_rows(tree, key, levels, {"axis": None, "scale": {"reverse": True, "nice": False}})
-    return Chart(title="Bootstrap consensus tree", spec=spec, note=note)
+    return Chart(title="Bootstrap consensus tree", spec=spec, note=note, holds="figures")
 
 
 def _in_rows(tree: "Tree", key: Key, across: np.ndarray, x_options: dict[str, Any]) -> dict[str, Any]:
