@@ -2,6 +2,10 @@ import os
 
 from celery import Celery
 
+from stylolib.memory import collect_rarely
+
+# The worker and the web server both start here.
+collect_rarely()
 os.environ["DJANGO_SETTINGS_MODULE"] = "stylosite.settings"
 
 app = Celery("stylosite")

@@ -9,6 +9,7 @@ from importlib import import_module
 import click
 
 from stylolib.errors import Refusal
+from stylolib.memory import collect_rarely
 
 # Each command, and the module of `stylosite.commands` that holds it.
 COMMANDS = {
@@ -44,6 +45,7 @@ def stylosite() -> None:
 
 
 def main() -> None:
+    collect_rarely()
     # Collecting all the modules on the way out would take longer than a small job.
     atexit.register(gc.freeze)
     try:

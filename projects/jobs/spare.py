@@ -5,9 +5,12 @@ import sys
 import django
 from celery.platforms import set_pdeathsig
 
+from stylolib.memory import collect_rarely
+
 
 def main(worker: str, memory: int) -> None:
     set_pdeathsig("SIGKILL")
+    collect_rarely()
     django.setup()
     from django.utils.module_loading import autodiscover_modules
 
