@@ -8,17 +8,9 @@ from corpora.models import Annotation, Author, Corpus, Text, Work
 from corpora.models.content import IMPORTED
 from corpora.tagging import tag_in_background
 from stylolib.errors import Refusal
-from stylolib.reading.metadata.labels import is_questioned
+from stylolib.reading.intake import Label, label
 
-Label = tuple[str | None, str]
-
-LONGEST_AUTHOR, LONGEST_TITLE = 200, 500
 NOT_FIELDS = ("author", "work", "title", "language", "file")
-
-
-def label(author: str | None, title: str) -> Label:
-    """Labels such as "Unknown" mean questioned."""
-    return (None if not author or is_questioned(author) else author[:LONGEST_AUTHOR]), title[:LONGEST_TITLE]
 
 
 def field_name(typed: str) -> str:

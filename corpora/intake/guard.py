@@ -1,36 +1,20 @@
 """Whatever a reader does with a bad file, only that file is refused."""
 
 import faulthandler
-import logging
 import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.db import Error
 
-from stylolib.errors import Refusal
-from stylolib.reading import limits
-
-logger = logging.getLogger(__name__)
+from stylolib.reading import intake, limits
 
 
-@contextmanager
-def refusing_surprises() -> Iterator[None]:
-    try:
-        yield
-    except (Refusal, Error):
-        raise
-    except MemoryError as error:
-        raise Refusal(
-            "The file needs too much memory to read. Split it, or save it as plain text."
-        ) from error
-    except Exception as error:
-        logger.exception("A reader failed")
-        raise Refusal(
-            f"The file could not be read ({type(error).__name__}). Save it as plain text."
-        ) from error
+def refusing_surprises() -> AbstractContextManager[None]:
+    """The database's errors are no fault of the file."""
+    return intake.refusing_surprises(Error)
 
 
 @contextmanager

@@ -1,11 +1,10 @@
 """From files to texts. The site, the admin and the command line all come through `receive`."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from django.db import transaction
 
 from corpora.binary_rows import insert, raw_rows
@@ -21,21 +20,18 @@ from projects.jobs.queue import add_units
 from projects.jobs.runner import MOST_CRASHES, UnitContext, action
 from projects.models import Job, Unit, User
 from stylolib.errors import Refusal
-from stylolib.reading import limits
+from stylolib.reading import intake, limits
 from stylolib.reading.batches import Entry, Problem, is_sheet
 from stylolib.reading.cleaning.characters import normalise_characters
-from stylolib.reading.files import read
 from stylolib.reading.formats.frequency_tables import Frequencies, is_frequencies
-from stylolib.reading.language import detect_language
-from stylolib.reading.metadata.labels import Description, Sheet, describe, read_sheet
+from stylolib.reading.metadata.labels import Description, Sheet
 from stylolib.reading.reading import Reading
 from stylolib.text.overlap import fingerprint
-from stylolib.text.tokens import Column, Tokens
-from stylolib.text.words import tokenise, word_mask
+from stylolib.text.tokens import Tokens
+from stylolib.text.words import word_mask
 
 BYTES_A_UNIT = 1_500_000
 FILES_A_UNIT = 100
-LONGEST_NAME = 500
 # Sheets are read in stage 0. The stages in between are for files that are tried again one by one.
 FILES_STAGE, LAST_STAGE = 1, 32_000
 
@@ -78,8 +74,7 @@ def _uploads(batch: Batch, entries: Iterable[Entry | Problem]) -> Iterator[Uploa
     moved = {} if batch.relabel else {(name.rpartition("/")[2], digest): name for name, digest in texts}
     seen: dict[str, str] = {}
     for entry in entries:
-        name = normalise_characters(entry.name).replace("\n", " ")[-LONGEST_NAME:]
-        upload = Upload(batch=batch, name=name if name.strip() else "(no name)", data=b"")
+        upload = Upload(batch=batch, name=intake.text_name(entry.name), data=b"")
         if isinstance(entry, Problem):
             yield _refused(upload, entry.cause)
             continue
@@ -88,7 +83,7 @@ def _uploads(batch: Batch, entries: Iterable[Entry | Problem]) -> Iterator[Uploa
             upload.name = moved.get((upload.name.rpartition("/")[2], upload.digest), upload.name)
         if upload.name in seen:
             if seen[upload.name] != upload.digest:
-                yield _refused(upload, "Another file in this upload has the same name: rename one of them.")
+                yield _refused(upload, intake.SAME_NAME)
             continue
         seen[upload.name] = upload.digest
         try:
@@ -135,23 +130,15 @@ def read_sheets(context: UnitContext) -> None:
     """The batch's sheets as one. Where they differ, one named metadata has the last word."""
     sheets = Upload.objects.filter(batch__job=context.job, outcome=Upload.Outcome.SHEET)
     rows: list[dict[str, str]] = []
-    for upload in sorted(sheets.defer("data"), key=lambda upload: "metadata" in upload.name.lower()):
+    for upload in sorted(sheets.defer("data"), key=lambda upload: intake.is_main_sheet(upload.name)):
         data = bytes(sheets.values_list("data", flat=True).get(pk=upload.pk))
         try:
             _refuse_if_fatal(context)
             with refusing_surprises(), time_limit():
-                rows += map(_storable, read_sheet(upload.name, data).rows)
+                rows += intake.sheet_rows(upload.name, data)
         except Refusal as refusal:
             _store_refusals([_refused(upload, str(refusal))])
     Batch.objects.filter(job=context.job).update(rows=rows)
-
-
-def _storable(values: Mapping[str, str]) -> dict[str, str]:
-    return {_without_controls(name): _without_controls(value) for name, value in values.items()}
-
-
-def _without_controls(value: str) -> str:
-    return value if value.isprintable() else normalise_characters(value)
 
 
 @dataclass
@@ -194,17 +181,12 @@ def import_files(context: UnitContext, uploads: list[int]) -> None:
 
 
 def _draft(batch: Batch, upload: Upload, sheet: Sheet) -> _Draft:
-    reading = read(upload.name, bytes(upload.data))
-    if "\0" in reading.source:
-        raise Refusal("The file is binary, or damaged: it holds null characters. Save it as plain text.")
-    header = _storable(reading.header)
-    description = describe(upload.name, header, sheet)
-    language = batch.language or description.language or detect_language(reading.text)
-    version, layers = version_of(reading, language)
-    version.corpus, version.upload, version.header = batch.corpus, upload, header
+    text = intake.imported(upload.name, bytes(upload.data), sheet, batch.language)
+    version, layers = version_of(text.reading, text.language)
+    version.corpus, version.upload, version.header = batch.corpus, upload, text.header
     if is_frequencies(upload.name):
-        version.word_count = Frequencies.from_text(reading.text).length
-    return _Draft(upload, version, layers, description, language)
+        version.word_count = Frequencies.from_text(text.reading.text).length
+    return _Draft(upload, version, layers, text.description, text.language)
 
 
 def version_of(reading: Reading, language: str) -> tuple[Version, list[Annotation]]:
@@ -220,20 +202,14 @@ def version_of(reading: Reading, language: str) -> tuple[Version, list[Annotatio
 def new_version(
     text: str, language: str, own_tokens: Tokens | None = None
 ) -> tuple[Version, list[Annotation]]:
-    """An unsaved version and its first layers. A file's own tokens stand in for ours."""
-    tagged = own_tokens if own_tokens and "lemma" in own_tokens.columns else None
-    if tagged and "tag" not in tagged.columns:
-        unknown = Column(["X"], np.zeros(len(tagged), np.int32))
-        tagged = replace(tagged, columns={**tagged.columns, "tag": unknown, "pos": unknown})
-    words = own_tokens if own_tokens and not tagged else tokenise(text)
+    """An unsaved version and its first layers."""
+    words, tagged = intake.first_layers(text, own_tokens)
     version = Version(
         content=text,
         digest=hashlib.sha256(text.encode()).hexdigest(),
         characters=len(text),
         word_count=int(word_mask(words["form"]).sum()),
     )
-    if not version.word_count:
-        raise Refusal("The text has no words.")
     tool = IMPORTED if words is own_tokens else ""
     packed = {"data": words.to_bytes(), "fingerprint": fingerprint(words)}
     layers = [Annotation(version=version, layer=Annotation.Layer.WORDS, tool=tool, **packed)]

@@ -24,10 +24,10 @@ def parse(kind: str, options: Mapping[str, Any]) -> Experiment:
     experiment = experiment_class(kind)
     if not issubclass(experiment, MethodExperiment):
         _require_known(options, fields_of(experiment))
-        return _build(experiment, options)
+        return build(experiment, options)
     method = _look_up("method", options.get("method") or DEFAULT_METHOD.name, METHODS)
     _require_known(options, experiment.model_fields | method.model_fields)
-    return _build(experiment, {**options, "method": _build(method, options)})
+    return build(experiment, {**options, "method": build(method, options)})
 
 
 def flatten(experiment: Experiment) -> dict[str, Any]:
@@ -64,7 +64,7 @@ def _require_known(options: Mapping[str, Any], fields: Mapping[str, FieldInfo]) 
         raise Refusal(f"There is no option “{key}” here: {hint}")
 
 
-def _build(model: type[AnyOptions], options: Mapping[str, Any]) -> AnyOptions:
+def build(model: type[AnyOptions], options: Mapping[str, Any]) -> AnyOptions:
     values = {key: options[key] for key in options.keys() & model.model_fields.keys()}
     for key, value in values.items():
         if isinstance(value, str) and is_list(model.model_fields[key]):

@@ -12,19 +12,17 @@ import click
 def extract(file: Path, as_json: bool) -> None:
     """Print the text of FILE as it would be analysed."""
     from stylolib.reading.batches import file_bytes
-    from stylolib.reading.files import read
-    from stylolib.reading.language import detect_language
-    from stylolib.reading.metadata.labels import describe
+    from stylolib.reading.intake import imported
 
-    reading = read(file.name, file_bytes(file))
+    text = imported(file.name, file_bytes(file))
+    reading, description = text.reading, text.description
     output = reading.text
     if as_json:
-        description = describe(file.name, reading.header)
         report = {
             "file": file.name,
             "author": description.author,
             "work": description.work,
-            "language": description.language or detect_language(reading.text),
+            "language": text.language,
             "fields": description.fields,
             "cuts": [
                 {"reason": cut.reason, "text": reading.source[cut.start : cut.end]} for cut in reading.cuts

@@ -17,6 +17,7 @@ from projects.services import own_project
 from stylolib.errors import Refusal
 from stylolib.questions import specs
 from stylolib.reading.batches import folder_entries, is_sheet
+from stylolib.reading.intake import is_main_sheet
 from stylolib.reading.language import language_code
 from stylosite.commands.waiting import wait_for
 
@@ -76,7 +77,7 @@ def _skipped(folder: Path, batch: Batch) -> list[dict[str, str]]:
     refused = batch.uploads.filter(outcome=Upload.Outcome.REFUSED).values_list("name", "problem")
     for name, problem in refused:
         # Going on without the labels that the user meant would give a wrong answer.
-        if is_sheet(name) and "metadata" in name.lower():
+        if is_sheet(name) and is_main_sheet(name):
             raise Refusal(f"{folder / name}: {problem}")
         click.echo(f"Skipped {folder / name}: {problem}", err=True)
     return [{"file": name, "cause": problem} for name, problem in refused]

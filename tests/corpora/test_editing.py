@@ -5,9 +5,9 @@ import pytest
 from django.urls import reverse
 
 from corpora.curating import cuts, editing
-from corpora.intake import importing
 from corpora.models import Version
 from stylolib.errors import Refusal
+from stylolib.reading import intake
 from stylolib.reading.reading import Cut, Reading, disjoint
 from tests.building import corpus_of, finished_run, prose
 
@@ -35,7 +35,7 @@ def test_seams_give_back_any_source_and_its_cuts():
 
 
 def test_a_cut_is_restored_without_reading_the_file_again(text, monkeypatch):
-    monkeypatch.delattr(importing, "read")
+    monkeypatch.delattr(intake, "read")
     assert "[12]" not in text.version.content
     editing.restore(text=text, seen=text.version_id, reason="Note marker")
     assert "the editor [12] kindly" in text.version.content

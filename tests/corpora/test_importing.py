@@ -15,7 +15,7 @@ from corpora.intake import importing
 from corpora.models import Batch, Corpus, Upload, Version
 from projects.jobs.runner import work_once
 from projects.models import Job, Unit
-from stylolib.reading import limits
+from stylolib.reading import intake, limits
 from stylolib.reading.batches import Entry
 from tests.building import add_files, finished_run, prose, work_off
 
@@ -36,10 +36,8 @@ def labels(corpus):
 
 
 def misread(monkeypatch, misbehave):
-    read = importing.read
-    monkeypatch.setattr(
-        importing, "read", lambda name, data: misbehave() if "bad" in name else read(name, data)
-    )
+    read = intake.read
+    monkeypatch.setattr(intake, "read", lambda name, data: misbehave() if "bad" in name else read(name, data))
 
 
 @pytest.mark.parametrize(
