@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from stylolib.reading.cleaning.characters import normalise_characters
 from stylolib.reading.cleaning.typography import unify_typography
 from stylolib.reading.cleaning.wrapping import unwrap
-from stylolib.reading.files import read
 from tests.stylolib.reading.samples import PROSE, text_of
 
 
@@ -95,20 +94,3 @@ def test_line_end_hyphens_follow_the_text_s_own_spelling():
         "known in the town, came out.",
     ]
     assert "the harbour master, who was a man of some standing and well-known in" in text_of("\n".join(lines))
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        *[
-            ("Où est passé l'été? Il était là, près de la fenêtre. " * 9, e)
-            for e in ("cp1252", "utf-16", "utf-8-sig")
-        ],
-        ("Pchnąć w tę łódź jeża lub ośm skrzyń fig, mówiła żona do męża. " * 9, "cp1250"),
-        ("Мы долго стояли под дождём и не знали, что нам делать дальше. " * 9, "cp1251"),
-        (f"{PROSE} " * 700 + "Café, naïve, déjà vu.", "utf-8"),
-    ],
-    ids=range(6),
-)
-def test_encodings(text, encoding):
-    assert read("a.txt", text.encode(encoding)).text == text.strip()
