@@ -1,6 +1,7 @@
 """Tagged texts written out by hand, for tests of the parser and of what is counted from it."""
 
 import random
+import re
 
 import numpy as np
 
@@ -37,7 +38,12 @@ def document(*sentences, store=None, name="Text.txt", **labels):
 
 def written(habit, seed, sentences=200):
     """Sentences that all authors share, and among them one author's habit."""
-    return random.Random(seed).choices([*SHARED_SENTENCES, habit], [1, 1, 1, 3], k=sentences)
+    chosen = random.Random(seed).choices([*SHARED_SENTENCES, habit], [1, 1, 1, 3], k=sentences)
+    # Or the texts would count as copies of each other.
+    words = random.Random(seed)
+    return [
+        re.sub(r"\w+(?=/(NN|JJ))", lambda _: "".join(words.choices("abcdefgh", k=5)), own) for own in chosen
+    ]
 
 
 def two_authors(works=2):

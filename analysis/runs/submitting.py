@@ -23,7 +23,6 @@ from projects.models import Job, Project, User
 from stylolib.errors import Refusal
 from stylolib.questions import specs
 from stylolib.questions.base import Experiment, Study
-from stylolib.validation.copies import with_copies_joined
 from stylolib.wording import listed
 
 LIBRARIES = ("stylosite", "numpy", "scipy", "scikit-learn", "spacy")
@@ -121,9 +120,7 @@ def carry_out(context: UnitContext) -> None:
         return
     experiment = specs.parse(run.kind, run.spec)
     store = DatabaseStore(list(run.texts.all()), heartbeat=context.heartbeat)
-    holds_out_works = run.spec.get("protocol", "work-held-out") == "work-held-out"
-    documents = with_copies_joined(store.documents) if holds_out_works else store.documents
-    report = experiment.run(Study(documents, context.progress))
+    report = experiment.run(Study(store.documents, context.progress))
     taggers = {"tagger": ", ".join(store.tools("tagged"))} if experiment.to_tag(store.documents) else {}
     Run.objects.filter(pk=run.pk, job=context.job, job__finished=None, result="").update(
         result=report.model_dump_json(), summary=report.answer[0], libraries=_libraries() | taggers

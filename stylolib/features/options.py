@@ -6,12 +6,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from stylolib.features.blocks import cut_blocks
 from stylolib.features.catalogue import FeatureName, SetOptions, layer_for
 from stylolib.features.sampling import SamplingOptions
 from stylolib.features.selection import SelectionOptions
 from stylolib.features.sets import FeatureSet, Vectoriser
 from stylolib.options import Options
+from stylolib.text.cutting import cut_blocks
 from stylolib.text.documents import Document
 from stylolib.text.samples import Samples
 

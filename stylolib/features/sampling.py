@@ -8,18 +8,13 @@ from pydantic import Field, model_validator
 
 from stylolib.errors import Refusal
 from stylolib.options import Options
+from stylolib.text.cutting import windows
 from stylolib.text.documents import Document
 from stylolib.text.samples import Bag, Sample, Samples
 
 MOST_SAMPLES = 100_000
 # Overlapping and random samples count words again and again, but no more than this many in all.
 MOST_WORDS = 2 * 10**8
-
-
-def windows(sample: Sample, size: int, step: int) -> list[Sample]:
-    """Stretches of exactly `size` words, one every `step` words. What is left over is dropped."""
-    edges = [sample.start, *sample.word_starts[1:].tolist(), sample.end]
-    return [Sample(sample.document, edges[at], edges[at + size]) for at in range(0, len(edges) - size, step)]
 
 
 class SamplingOptions(Options):

@@ -9,6 +9,7 @@ from pydantic import Field
 from scipy.spatial.distance import cdist
 from scipy.special import log_softmax
 
+from stylolib.cautions import caution
 from stylolib.features.options import BlockSize, MostFrequent, VectorOptions
 from stylolib.methods.base import Attributor, Method
 from stylolib.methods.nearest import Standardiser
@@ -150,6 +151,8 @@ class LogisticClassifier(Classifier):
             C=10 / self.spec.penalty / scores.shape[1], class_weight="balanced", max_iter=500
         )
         self.model_ = model.fit(scores, owners)
+        if model.n_iter_.max() >= model.max_iter:
+            caution("The logistic regression stopped short of its best weights: raise the penalty.")
         return self
 
     def scores(self, vectors: Floats) -> Floats:

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from stylolib.cautions import caution
 from stylolib.text.counts import Floats, Indices
 
 # A machine is done when its gradient is this share of its weights. They are then at least as near the best.
@@ -53,6 +54,11 @@ def _minimise(vectors: Singles, signs: Singles, costs: Singles) -> Singles:
         former, descent = descent, (signed_costs * np.maximum(shortfalls, 0)) @ vectors - weights
         direction = (
             descent + np.maximum(_dots(descent, descent - former) / _positive(former, former), 0) * direction
+        )
+    else:
+        caution(
+            f"The support vector machine stopped after {MOST_STEPS:,} steps, short of its best boundary, so its "
+            "figures may be off: lower the cost of errors."
         )
     return weights
 

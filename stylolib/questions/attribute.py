@@ -36,13 +36,13 @@ class Attribute(ByField, MethodExperiment):
         study.require_authors()
         study.require_questioned()
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         study = self.classified(study)
         study.progress(0, "Learning from the known texts")
+        pitfalls = Pitfalls(study)
         known, questioned = self.method.cut(study.known), self.method.cut(study.questioned)
         estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)
         study.progress(0.25, "Attributing the questioned texts")
-        pitfalls = Pitfalls(study)
         answers = {
             document: pitfalls.tempered(document, answer)
             for document, answer in zip(study.questioned, estimator.answers(questioned), strict=True)

@@ -1,4 +1,4 @@
-"""What every job type provides: options, a quick check, and a run that gives a report."""
+"""What every job type provides: options, a quick check, and its report."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -7,11 +7,12 @@ from typing import ClassVar
 
 from pydantic import Field, SerializeAsAny
 
+from stylolib.cautions import collecting
 from stylolib.errors import Refusal
 from stylolib.methods.base import Method
 from stylolib.options import Options
 from stylolib.progress import Progress, silently
-from stylolib.reports.schema import Report
+from stylolib.reports.schema import Block, Paragraph, Report, Section
 from stylolib.text.documents import Document, authors_of
 
 
@@ -75,8 +76,17 @@ class Experiment(Options):
     def check(self, study: Study) -> None:
         """Raise `Refusal` if the job is impossible. It runs before queueing, so it reads only labels."""
 
+    def run(self, study: Study) -> Report:
+        with collecting() as cautions:
+            report = self.report(study)
+        if cautions:
+            blocks: list[Block] = [Paragraph(text=text, caution=True) for text in cautions]
+            report.sections.insert(0, Section(title="Take care", blocks=blocks))
+            report.data["cautions"] = [*report.data.get("cautions", []), *cautions]
+        return report
+
     @abstractmethod
-    def run(self, study: Study) -> Report: ...
+    def report(self, study: Study) -> Report: ...
 
 
 class MethodExperiment(Experiment):

@@ -97,7 +97,7 @@ class Cluster(VectorOptions, Experiment):
         if self.sampling == "none" and not self.block:
             _require_drawable(len(study.documents))
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         study.progress(0, "Measuring the distances")
         samples = self.cut(study.documents)
         _require_drawable(len(samples))
@@ -120,7 +120,7 @@ class Cluster(VectorOptions, Experiment):
             Section(title="For other programs", blocks=[_files(data)]),
         ]
         return Report(
-            answer=[_agreement(samples, key, nearest), self._basis(data)],
+            answer=[_agreement(samples, key, distances), self._basis(data)],
             sections=[section for section in sections if section.blocks],
             data=data,
             holds="figures",
@@ -275,16 +275,21 @@ def _nearest_of_another_work(samples: Samples, distances: Floats) -> list[int]:
     return np.where(units[:, None] == units, np.inf, distances).argmin(axis=1).tolist()
 
 
-def _agreement(samples: Samples, key: Key, nearest: list[int]) -> str:
+def _agreement(samples: Samples, key: Key, distances: Floats) -> str:
     works = Counter(group for group, _ in set(zip(key.groups, samples.works.tolist(), strict=True)))
     things = "text" if all(sample.is_whole for sample in samples) else "sample"
     named = [group for group in works if group != key.apart]
     rows = [row for row, group in enumerate(key.groups) if group != key.apart and works[group] > 1]
     if not rows or len(named) < 2:
         return f"The pictures show how {counted(len(samples), things)} group by style."
+    # A neighbour without a label is neither a hit nor a miss.
+    nearest = _nearest_of_another_work(
+        samples, np.where(np.array(key.groups) == key.apart, np.inf, distances)
+    )
     alike = sum(key.groups[nearest[row]] == key.groups[row] for row in rows)
+    labelled = "labelled " if key.apart in works else ""
     return (
-        f"For {alike:,} of {counted(len(rows), things)}, the nearest {things} from another work has the same "
+        f"For {alike:,} of {counted(len(rows), things)}, the nearest {labelled}{things} from another work has the same "
         f"{key.title.lower()}."
     )
 

@@ -79,7 +79,7 @@ class Contrast(SelectionOptions, Experiment):
     def check(self, study: Study) -> None:
         self._segment_size(self._sides(study))
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         study.progress(0, "Cutting the texts into segments")
         sides = self._sides(study)
         size = self._segment_size(sides)
@@ -175,13 +175,10 @@ class Contrast(SelectionOptions, Experiment):
     def _held_out(self, segments: Samples, side: Indices) -> tuple[list[int], list[int]]:
         """Each group's segments placed rightly, and tested. Markers are chosen without the work under test."""
         rows, answers = np.flatnonzero(side != PLACED), np.full(len(side), PLACED)
-        for fold in deal(side[rows].astype(str), segments.works[rows], most=FOLDS, seed=self.seed):
-            training = np.delete(rows, fold)
-            if len(set(side[training].tolist())) == 2:
-                leaning = self._leaning(segments, side, training, rows[fold])
-                answers[rows[fold]] = np.where(
-                    leaning > self._middle(segments, side, training), FIRST, SECOND
-                )
+        for fold in deal(side[rows], segments.works[rows], most=FOLDS, seed=self.seed):
+            training, test = rows[fold.training], rows[fold.test]
+            leaning = self._leaning(segments, side, training, test)
+            answers[test] = np.where(leaning > self._middle(segments, side, training), FIRST, SECOND)
         tested = [answers[(side == own) & (answers != PLACED)] == own for own in (FIRST, SECOND)]
         return [int(right.sum()) for right in tested], list(map(len, tested))
 
@@ -195,8 +192,8 @@ class Contrast(SelectionOptions, Experiment):
             if len(np.unique(units[(places := np.flatnonzero(sides == own))])) == 1:
                 units[places[: len(places) // 2]] += 1  # the halves of a group's only work
         leaning = np.full(len(rows), np.nan)
-        for fold in deal(sides.astype(str), units, most=INNER_FOLDS, seed=self.seed):
-            leaning[fold] = self._leaning(segments, side, np.delete(rows, fold), rows[fold])
+        for fold in deal(sides, units, most=INNER_FOLDS, seed=self.seed):
+            leaning[fold.test] = self._leaning(segments, side, rows[fold.training], rows[fold.test])
         # A group of one segment has none to hold out.
         if (lone := np.isnan(leaning)).any():
             leaning[lone] = self._leaning(segments, side, rows, rows[lone])

@@ -27,7 +27,7 @@ class Describe(TermOptions, Experiment):
     def needs_tags(self, documents: Sequence[Document]) -> bool:
         return self.terms().layer == "tagged"
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         counts = Samples.whole(study.documents).counts(self.terms())
         figures = statistics(study.documents, counts, min_texts=self.min_texts)
         terms = counts.most_frequent(self.top, min_samples=self.min_texts)

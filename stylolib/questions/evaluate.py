@@ -8,6 +8,8 @@ from stylolib.errors import Refusal
 from stylolib.questions.base import MethodExperiment, Study
 from stylolib.questions.groups import ByField
 from stylolib.reports.schema import Report, Section
+from stylolib.text.documents import authors_of
+from stylolib.text.works import Works
 from stylolib.validation import reporting
 from stylolib.validation.cross_validation import validate
 from stylolib.validation.splitting import UNITS, ProtocolField
@@ -39,14 +41,14 @@ class Evaluate(ByField, MethodExperiment):
     def check(self, study: Study) -> None:
         study = self.classified(study)
         study.require_authors()
-        authors = {document.author for document in study.known}
-        works = {(document.author, document.work) for document in study.known}
-        if len(authors) == {"work-held-out": len(works), "leave-one-out": len(study.known)}.get(
-            self.protocol
-        ):
+        no_second = {
+            "work-held-out": not Works(study.known, copies=False).testable,
+            "leave-one-out": len(study.known) == len(authors_of(study.known)),
+        }
+        if no_second.get(self.protocol):
             raise self._nothing_to_hold_out()
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         study = self.classified(study)
         validation = validate(
             self.method,

@@ -79,12 +79,14 @@ class ByField(Options):
         for document, value in values.items():
             writers[value].add(document.author)
         # Validation holds out works. Where it can, it must hold out whole authors instead, or it would
-        # credit the field with what only tells one writer from another.
+        # credit the field with what only tells one writer from another. The parts of one book stay
+        # together whatever their values.
         documents = [
             replace(
                 document,
                 author=value,
                 work=document.author if document.author and len(writers[value]) > 1 else document.work,
+                ties=(*document.ties, (document.author, document.work)),
             )
             for document, value in values.items()
         ]

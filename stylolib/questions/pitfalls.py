@@ -10,7 +10,7 @@ from stylolib.methods.base import Answer
 from stylolib.questions.base import Study
 from stylolib.reports.schema import Block, Paragraph, Section
 from stylolib.text.documents import Document
-from stylolib.validation.copies import COPIED_SHARE, copies
+from stylolib.text.works import COPIED_SHARE, Works, find_copies
 from stylolib.wording import listed
 
 SHORT_TEXT = 500
@@ -25,7 +25,7 @@ MARK = regex.compile(r"(?!['’-])\p{P}")
 class Pitfalls:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.copies = list(copies(study.documents))
+        self.copies = find_copies(study.documents)
         self.cautions = [
             *self._shared_passages(),
             *self._languages(),
@@ -109,7 +109,7 @@ class Pitfalls:
         ]
 
     def _thinly_known(self) -> list[str]:
-        works = Counter(author for author, _ in {(text.author or "", text.work) for text in self.study.known})
+        works = Works(self.study.known).by_author
         words: Counter[str] = Counter()
         for text in self.study.known:
             words[text.author or ""] += text.word_count

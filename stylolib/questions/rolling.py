@@ -9,15 +9,21 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from stylolib.errors import Refusal
-from stylolib.features.blocks import cut_blocks
 from stylolib.methods.base import Attributor
-from stylolib.methods.segmentation import Segmenter, Windows, can_hold_out_works, held_out_tracks
+from stylolib.methods.segmentation import (
+    Segmenter,
+    Windows,
+    can_hold_out_works,
+    held_out_test,
+    held_out_tracks,
+)
 from stylolib.questions.attribute import VERDICTS
 from stylolib.questions.base import MethodExperiment, Study
 from stylolib.questions.pitfalls import Pitfalls
 from stylolib.reports.charts.band import OTHERS, band
 from stylolib.reports.schema import Block, Cell, Link, Report, Section, Table
 from stylolib.text.counts import Floats
+from stylolib.text.cutting import cut_blocks
 from stylolib.text.documents import Document
 from stylolib.text.samples import Sample, Samples
 from stylolib.wording import listed
@@ -101,7 +107,7 @@ class Rolling(MethodExperiment):
                 "texts or a longer step."
             )
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         tracks = held_out_tracks(
             self.method, study.known, self.windows, seed=self.seed, progress=study.between(0, 0.5)
         )
@@ -117,7 +123,7 @@ class Rolling(MethodExperiment):
         for number, document in enumerate(study.questioned):
             study.progress(0.6 + 0.4 * number / len(study.questioned), f"Reading {document.title}")
             readings.append(_read(document, estimator, segmenter, pitfalls))
-        test = segmenter.test(tracks, self.seed)
+        test = held_out_test(tracks, self.windows, self.seed)
         trust = _trust(test, whole_works=can_hold_out_works(study.known))
         doubts = [doubt for text in study.questioned if (doubt := pitfalls.doubt(text))][:MOST_TOLD]
         if not readings[0].hands[0].verdict:
@@ -150,12 +156,12 @@ def _read(document: Document, estimator: Attributor, segmenter: Segmenter, pitfa
     scores = estimator.decision_function(Samples(windows.along(whole)))
     middles = (windows.size - windows.step) // 2 + windows.step * np.arange(1, len(scores))
     edges = [0, *middles.tolist(), document.word_count]
-    path = segmenter.hands(scores)
+    path = segmenter.authors(scores)
     changes = np.flatnonzero(np.diff(path)) + 1
     cuts = _at_sentences(whole, [edges[change] for change in changes], windows.step / 2)
     hands = []
     for row, (first, last) in zip([0, *changes], pairwise([0, *cuts, document.word_count]), strict=True):
-        passage, author = _passage(whole, first, last), str(estimator.classes_[path[row]])
+        passage, author = whole.words(first, last), str(estimator.classes_[path[row]])
         (answer,) = estimator.answers(Samples([passage]))
         verdict = pitfalls.tempered(document, answer).verdict
         if verdict == "attributed" and answer.author != author:
@@ -172,13 +178,6 @@ def _at_sentences(whole: Sample, cuts: list[int], reach: float) -> list[int]:
     starts = np.searchsorted(whole.word_starts, sentences)
     nearest = [int(starts[np.abs(starts - cut).argmin()]) for cut in cuts]
     return [start if abs(start - cut) < reach else cut for start, cut in zip(nearest, cuts, strict=True)]
-
-
-def _passage(whole: Sample, first: int, last: int) -> Sample:
-    start = int(whole.word_starts[first]) if first else 0
-    return Sample(
-        whole.document, start, int(whole.word_starts[last]) if last < whole.word_count else whole.end
-    )
 
 
 def _place(passage: Sample, first: int, last: int) -> dict[str, int]:
@@ -199,7 +198,7 @@ def _band(reading: Segmented, candidates: list[str]) -> Block:
     columns, whole, leanings = [candidates.index(name) for name in named], Sample.whole(reading.document), []
     for rows in np.array_split(np.arange(len(reading.chances)), min(len(reading.chances), COLUMNS)):
         first, last = reading.edges[rows[0]], reading.edges[rows[-1] + 1]
-        place = _place(_passage(whole, first, last), first, last)
+        place = _place(whole.words(first, last), first, last)
         levels = [0, *reading.chances[rows][:, columns].mean(axis=0).cumsum().round(3).tolist(), 1]
         leanings += [
             {**place, "author": name, "low": low, "high": high, "share": round(high - low, 3)}

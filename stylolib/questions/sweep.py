@@ -95,7 +95,7 @@ class Sweep(ByField, VectorOptions, Experiment):
                 f"A sweep takes {MOST_SETTINGS:,} settings, and these lists make {number:,}: shorten them."
             )
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         known, settings = self.cut(self.classified(study).known), list(self._settings())
         # A fault that no setting causes is to be told as it is.
         Delta.like(self, mfw=1, culling=0).vectoriser().fit(known)

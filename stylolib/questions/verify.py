@@ -17,7 +17,7 @@ from stylolib.methods.verification.evidence import evidence
 from stylolib.methods.verification.imposters import Imposters
 from stylolib.methods.verification.lambdag import LambdaG
 from stylolib.methods.verification.masking import has_universal_tags
-from stylolib.methods.verification.trials import Fit, run_trials, trial_length, works_by_author
+from stylolib.methods.verification.trials import Fit, run_trials, trial_length
 from stylolib.questions.base import Experiment, Study
 from stylolib.questions.findings import (
     Finding,
@@ -29,6 +29,7 @@ from stylolib.questions.findings import (
 from stylolib.questions.pitfalls import Pitfalls
 from stylolib.reports.schema import Report
 from stylolib.text.documents import Document, authors_of
+from stylolib.text.works import Works
 from stylolib.wording import listed
 
 FEWEST_WORDS = 50
@@ -91,14 +92,14 @@ class Verify(Experiment):
                 f"No questioned text has {FEWEST_WORDS} words or more in the known texts' language."
             )
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         study.progress(0, "Preparing the trials")
         usable, pitfalls = Study(self._usable(study.documents)), Pitfalls(study)
         known = usable.known
         tagged = self.needs_tags(study.documents) and all(map(has_universal_tags, usable.documents))
         candidates = [self.candidate] if self.candidate else authors_of(known)
         lengths = {text: trial_length(text.word_count, known) for text in usable.questioned}
-        enough = calibration.enough([len(own) for own in works_by_author(known).values() if len(own) > 1])
+        enough = calibration.enough(list(Works(known).testable.values()))
         fits: dict[str, Fit] = {"lambdag": partial(LambdaG, tagged=tagged), "imposters": Imposters}
         outcome = run_trials(
             known,

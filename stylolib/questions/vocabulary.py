@@ -70,7 +70,7 @@ class SpecificVocabulary(SpecificityOptions, Experiment):
     def check(self, study: Study) -> None:
         study.require_authors()
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         profiles = Profiles.of(study.known, self)
         specific = {
             author: {

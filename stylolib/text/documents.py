@@ -1,6 +1,6 @@
 """A text as the methods see it, apart from where it is stored."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Protocol
@@ -50,6 +50,8 @@ class Document:
     corpus: str = ""
     # As against a column of an imported frequency table.
     is_running_text: bool = True
+    # Texts that share one of these are held out together, even if their authors differ.
+    ties: tuple[Hashable, ...] = ()
 
     @property
     def title(self) -> str:

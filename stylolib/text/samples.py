@@ -14,6 +14,7 @@ from scipy import sparse
 
 from stylolib.text.counts import Counts, Extractor
 from stylolib.text.documents import Document
+from stylolib.text.works import Works, numbered
 
 MANY_TEXTS = 20
 
@@ -45,13 +46,12 @@ class Sample:
     def word_count(self) -> int:
         return self.document.word_count if self.is_whole else len(self.word_starts)
 
-    def split(self, words: int) -> list["Sample"]:
-        """Equal parts, as near this many words as leaves nothing over."""
-        parts = round(self.word_count / words)
-        if parts < 2 or not self.document.is_running_text:
-            return [self]
-        cuts = self.word_starts[np.arange(1, parts) * self.word_count // parts].tolist()
-        return [Sample(self.document, start, end) for start, end in pairwise([self.start, *cuts, self.end])]
+    def words(self, first: int, last: int) -> "Sample":
+        """From the word after `first` others up to the end of word `last`, with the marks that follow it."""
+        start = int(self.word_starts[first]) if first else self.start
+        return Sample(
+            self.document, start, int(self.word_starts[last]) if last < self.word_count else self.end
+        )
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,13 @@ class Bag(Sample):
 
 
 class Samples:
-    """The `X` of every estimator. A subset shares its parent's counts, so folds never count again."""
+    """The `X` of every estimator. A subset shares its parent's counts and works, so folds never count again."""
 
     def __init__(self, samples: Iterable[Sample]) -> None:
         self._all = list(samples)
         self._rows = np.arange(len(self._all))
         self._counts: dict[Extractor, Counts] = {}
+        self._works: list[NDArray[np.intp]] = []
         self._latest: tuple[Extractor, Counts] | None = None
 
     @classmethod
@@ -99,6 +100,7 @@ class Samples:
         """A subset, by positions or by a mask."""
         subset = Samples([])
         subset._all, subset._rows, subset._counts = self._all, self._rows[np.asarray(rows)], self._counts
+        subset._works = self._works
         return subset
 
     @cached_property
@@ -107,12 +109,19 @@ class Samples:
 
     @cached_property
     def works(self) -> NDArray[np.intp]:
-        """A number for each sample's work. Two authors' works may share a title."""
-        return _numbered([(sample.document.author, sample.document.work) for sample in self])
+        """A number for each sample's work, from 0."""
+        if not self._works:
+            documents = [sample.document for sample in self._all]
+            self._works.append(Works(dict.fromkeys(documents)).numbers[numbered(documents)])
+        return numbered(self._works[0][self._rows].tolist())
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        return list(dict.fromkeys(sample.document for sample in self))
 
     @cached_property
     def texts(self) -> NDArray[np.intp]:
-        return _numbered([sample.document for sample in self])
+        return numbered([sample.document for sample in self])
 
     @cached_property
     def share_words(self) -> bool:
@@ -128,16 +137,11 @@ class Samples:
         return self._latest[1]
 
 
-def _numbered(keys: Sequence[object]) -> NDArray[np.intp]:
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
-
-
 def _count(samples: Sequence[Sample], extractor: Extractor) -> Counts:
     if not any(isinstance(sample, Bag) for sample in samples):
         return _count_stretches(samples, extractor)
     stretches = [Sample(sample.document, sample.start, sample.end) for sample in samples]
-    counts = _count_stretches(list(dict.fromkeys(stretches)), extractor)[_numbered(stretches)]
+    counts = _count_stretches(list(dict.fromkeys(stretches)), extractor)[numbered(stretches)]
     matrix, totals = sparse.csr_array(counts.matrix.sorted_indices()), counts.totals.copy()
     for row, sample in enumerate(samples):
         if isinstance(sample, Bag):

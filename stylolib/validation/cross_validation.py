@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from stylolib.progress import Progress, silently
 from stylolib.text.counts import Indices
+from stylolib.text.cutting import equal_parts
 from stylolib.text.samples import Samples
 from stylolib.validation.intervals import independent_trials, wilson
-from stylolib.validation.splitting import Protocol, folds
+from stylolib.validation.splitting import Protocol, folds, in_turn, tested_rows
 
 if TYPE_CHECKING:
     from stylolib.methods.base import Method
@@ -36,9 +37,7 @@ class Validation:
         return sorted(set(self.candidates) - set(self.tested.authors.tolist()))
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
-        clustered = self.protocol == "work-held-out"
-        trials = independent_trials(self.right, self.tested.works) if clustered else len(self.tested)
-        return wilson(self.accuracy, trials, level)
+        return wilson(self.accuracy, independent_trials(self.right, self.tested.works), level)
 
     def confusion(self) -> NDArray[np.int64]:
         """True authors down, answers across, both in the order of `candidates`."""
@@ -82,7 +81,7 @@ def validate(
     if not held_out:
         return None
     authors, candidates = known.authors, np.unique(known.authors)
-    rows = np.sort(np.concatenate(held_out))
+    rows = tested_rows(held_out)
     tested, sources = _passages(known, rows, passage, most_passages) if passage else (known.take(rows), rows)
     estimator = method.estimator(seed=seed)
     as_savoy = protocol == "leave-one-out" and shared_statistics and not passage
@@ -91,9 +90,8 @@ def validate(
         scores = estimator.scores_without_own_text()
         return Validation(protocol, candidates.tolist(), tested, candidates[scores[rows].argmax(axis=1)])
     predicted = np.empty(len(tested), authors.dtype)
-    for number, fold in enumerate(held_out):
-        progress(number / len(held_out), f"Testing on known texts, fold {number + 1} of {len(held_out)}")
-        training, test = np.setdiff1d(np.arange(len(known)), fold), np.isin(sources, fold)
+    for fold in in_turn(held_out, progress):
+        training, test = fold.training, np.isin(sources, fold.test)
         estimator = method.estimator(seed=seed)  # the last fold's goes before this one learns
         estimator.fit(known.take(training), authors[training])
         predicted[test] = estimator.predict(tested.take(test))
@@ -102,7 +100,7 @@ def validate(
 
 def _passages(known: Samples, rows: Indices, words: int, most: int | None) -> tuple[Samples, Indices]:
     """The rows' passages, at most `most` of each and evenly spread, and the row that each came from."""
-    parts = [sample.split(words) for sample in known.take(rows)]
+    parts = [equal_parts(sample, words) for sample in known.take(rows)]
     if most:
         parts = [own[:: -(-len(own) // most)] for own in parts]
     return Samples(part for own in parts for part in own), np.repeat(rows, [len(own) for own in parts])

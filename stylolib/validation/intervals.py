@@ -1,4 +1,4 @@
-"""Confidence intervals for an accuracy."""
+"""How many independent trials a test is worth, and the interval of its accuracy."""
 
 from statistics import NormalDist
 
@@ -16,8 +16,17 @@ def wilson(accuracy: float, trials: float, level: float = 0.95) -> tuple[float, 
     return max((centre - spread) / scale, 0.0), min((centre + spread) / scale, 1.0)
 
 
+def effective_size(sizes: NDArray, correlation: float, shares: NDArray | None = None) -> float:
+    """Kish's effective number of trials, in groups of these sizes whose members share so much of their luck.
+
+    `shares` are the groups' weights. By default every trial weighs the same.
+    """
+    shares = sizes / sizes.sum() if shares is None else shares
+    return float(1 / (shares**2 * (1 + (sizes - 1) * correlation) / sizes).sum())
+
+
 def independent_trials(right: NDArray[np.bool_], works: Indices) -> float:
-    """How many independent trials these are worth, given that passages of one work err together."""
+    """The same where the outcomes show how far the passages of one work err together."""
     _, works = np.unique(works, return_inverse=True)
     count, accuracy = works.max() + 1, right.mean()
     scatter = (np.bincount(works, right - accuracy) ** 2).sum()

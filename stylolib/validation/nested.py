@@ -13,7 +13,7 @@ from stylolib.progress import Progress, silently
 from stylolib.text.counts import Floats, Indices
 from stylolib.text.samples import Samples
 from stylolib.validation.cross_validation import Validation
-from stylolib.validation.splitting import folds
+from stylolib.validation.splitting import Fold, folds
 
 if TYPE_CHECKING:
     from stylolib.methods.base import Method
@@ -42,7 +42,7 @@ def compare(
     seed: int = 0,
     progress: Progress = silently,
 ) -> Tuning:
-    held_out = folds(known, "work-held-out", most=most_folds, seed=seed)
+    held_out = [fold.test for fold in folds(known, most=most_folds, seed=seed)]
     if len(held_out) < FEWEST_FOLDS:
         raise Refusal("Too few works can be held out to choose a setting and then test it: add more works.")
     # One model without folds a and b serves the inner test of b for a, and that of a for b.
@@ -52,7 +52,7 @@ def compare(
     inner = np.zeros((len(held_out), len(methods)))
     for number, without in enumerate(rounds):
         rows = np.concatenate([held_out[fold] for fold in without])
-        training, test = known.take(np.setdiff1d(np.arange(len(known)), rows)), known.take(rows)
+        training, test = known.take(Fold(rows, len(known)).training), known.take(rows)
         # Backwards, so that the longest word list comes first and the others are cut from its counts.
         for setting, method in reversed(list(enumerate(methods))):
             done = number + 1 - (setting + 1) / len(methods)

@@ -1,12 +1,16 @@
-"""Ways of dividing the known samples into folds. A fold lists the rows that it holds out."""
+"""The one splitter: every validation, calibration, sweep and trial takes its folds from here."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from stylolib.progress import Progress
 from stylolib.text.counts import Indices
+from stylolib.text.cutting import equal_parts
 from stylolib.text.samples import Samples
 
 Protocol = Literal["work-held-out", "leave-one-out", "k-fold"]
@@ -30,22 +34,62 @@ DESCRIPTIONS: dict[Protocol, str] = {
 UNITS: dict[Protocol, str] = {"work-held-out": "work", "leave-one-out": "text", "k-fold": "sample"}
 
 
-def folds(samples: Samples, protocol: Protocol, *, most: int, seed: int = 0) -> list[Indices]:
-    """At most `most` folds, except in leave-one-out. An author with a single unit is never held out."""
+@dataclass(frozen=True)
+class Fold:
+    """The rows that are held out, of so many in all."""
+
+    test: Indices
+    rows: int
+
+    @property
+    def training(self) -> Indices:
+        return np.delete(np.arange(self.rows), self.test)
+
+
+def folds(samples: Samples, protocol: Protocol = "work-held-out", *, most: int, seed: int = 0) -> list[Fold]:
+    """At most `most` folds, except in leave-one-out."""
     if protocol == "leave-one-out":
         return deal(samples.authors, samples.texts, most=len(samples), seed=seed)
     units = samples.works if protocol == "work-held-out" or samples.share_words else np.arange(len(samples))
     return deal(samples.authors, units, most=most, seed=seed)
 
 
-def deal(authors: NDArray[np.str_], units: Indices, *, most: int, seed: int) -> list[Indices]:
-    """Deal each author's units round the folds, so that every fold leaves each author something."""
+def deal(labels: NDArray, units: Indices, *, most: int, seed: int, keep_labels: bool = True) -> list[Fold]:
+    """Deal each label's units round the folds. A unit goes whole into one fold, even if it has several labels.
+
+    With `keep_labels` every fold leaves each label something to learn from, so a label's only unit is never tested.
+    """
     random = np.random.default_rng(seed)
-    fold_of_unit = np.full(units.max() + 1, -1)
-    dealt = 0
-    for author in np.unique(authors):
-        own = np.unique(units[authors == author])
-        if len(own) > 1:
-            fold_of_unit[random.permutation(own)] = (dealt + np.arange(len(own))) % most
-            dealt += len(own)
-    return [np.flatnonzero(fold_of_unit[units] == fold) for fold in range(min(dealt, most))]
+    owned = [np.unique(units[labels == label]) for label in np.unique(labels)]
+    waiting = np.ones(units.max() + 1, bool)
+    if keep_labels:
+        waiting[[own[0] for own in owned if len(own) == 1]] = False
+    fold_of_unit, dealt = np.full(len(waiting), -1), 0
+    for own in owned:
+        if len(due := own[waiting[own]]):
+            fold_of_unit[random.permutation(due)] = (dealt + np.arange(len(due))) % most
+            waiting[due] = False
+            dealt += len(due)
+    for own in owned if keep_labels else []:
+        # Units that were dealt with another label can all have fallen into one fold.
+        if np.ptp(fold_of_unit[own]) == 0:
+            fold_of_unit[own[0]] = -1
+    fold_of_row = fold_of_unit[units]
+    return [Fold(np.flatnonzero(fold_of_row == n), len(units)) for n in np.unique(fold_of_row) if n >= 0]
+
+
+def halves(texts: Samples, *, least: int) -> tuple[Samples, list[Fold]]:
+    """Where there is no second work: every text's first half is held out, then its second. This flatters."""
+    cut = [equal_parts(sample, max(sample.word_count // 2, least)) for sample in texts]
+    parts = Samples(own[side] for own in cut if len(own) > 1 for side in (0, -1))
+    return parts, [Fold(np.arange(side, len(parts), 2), len(parts)) for side in range(min(len(parts), 2))]
+
+
+def tested_rows(dealt: Sequence[Fold]) -> Indices:
+    return np.sort(np.concatenate([fold.test for fold in dealt]))
+
+
+def in_turn(dealt: Sequence[Fold], progress: Progress) -> Iterator[Fold]:
+    for number, fold in enumerate(dealt):
+        progress(number / len(dealt), f"Testing on known texts, fold {number + 1} of {len(dealt)}")
+        yield fold

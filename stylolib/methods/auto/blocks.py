@@ -11,6 +11,7 @@ from scipy import sparse
 
 from stylolib.methods.auto.views import VIEWS, Runs, Scope, Stream
 from stylolib.text.counts import Floats, Indices
+from stylolib.text.cutting import equal_parts
 from stylolib.text.samples import Sample
 
 BLOCK_WORDS = 250
@@ -56,7 +57,7 @@ class Blocks:
 
 def cut(samples: Iterable[Sample]) -> tuple[list[Sample], Indices]:
     """The samples' blocks, and the number of the sample that each came from."""
-    parts = [sample.split(BLOCK_WORDS) for sample in samples]
+    parts = [equal_parts(sample, BLOCK_WORDS) for sample in samples]
     return [block for own in parts for block in own], np.repeat(np.arange(len(parts)), list(map(len, parts)))
 
 

@@ -4,13 +4,14 @@ from dataclasses import astuple, dataclass
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
 from stylolib.methods.auto.strangeness import strangeness
 from stylolib.methods.auto.trials import HeldOut, Trials
 from stylolib.methods.base import Verdict
 from stylolib.text.counts import Floats
+from stylolib.validation.calibration import balanced, inverse_temperature, quantile
+from stylolib.validation.intervals import effective_size
 
 LEAST_PROBABILITY = 0.9
 OUTSIDERS_ACCEPTED = 0.05
@@ -51,7 +52,7 @@ class Standard:
     @classmethod
     def of(cls, trials: Trials, growth: float) -> Self:
         """The folds knew less than the final model does: `growth` makes up for their weaker, noisier scores."""
-        weights, distances = _weights(trials), strangeness(trials.departures)
+        weights, distances = balanced(trials.works, trials.authors), strangeness(trials.departures)
         bar, floor = _bar_and_floor(trials, weights, growth)
         reserve = 0.5 / (_independent_trials(trials, weights) + 1)
         return cls(
@@ -60,8 +61,8 @@ class Standard:
             reserve=reserve,
             bar=bar,
             floor=floor,
-            plainest=_quantile(distances, weights, 0.1),
-            strangest=STRANGENESS_ALLOWED * _quantile(distances, weights, 0.99),
+            plainest=quantile(distances, weights, 0.1),
+            strangest=STRANGENESS_ALLOWED * quantile(distances, weights, 0.99),
         )
 
     def probabilities(self, scores: Floats) -> Floats:
@@ -105,54 +106,31 @@ class Calibration:
 def _bar_and_floor(trials: Trials, weights: Floats, growth: float) -> tuple[float, float]:
     distances = strangeness(trials.departures)
     insiders = trials.scores.max(axis=1) / distances
-    typical, candidates = _quantile(insiders, weights, 0.5), trials.scores.shape[1]
+    typical, candidates = quantile(insiders, weights, 0.5), trials.scores.shape[1]
     if candidates == 2:
         # Neither can be left out. An outsider falls between the two, scattered at least as their own texts are.
         own = trials.scores[np.arange(len(distances)), trials.authors] / distances
         scatter = float(np.sqrt(weights @ (own - weights @ own) ** 2))
         return max(typical, SCATTERS_FROM_MIDDLE * scatter), 0.0
     outsiders = trials.as_outsider.max(axis=1) / distances
-    bar = max(
-        _quantile(outsiders, weights, 1 - OUTSIDERS_ACCEPTED * growth), LEAST_SHARE_OF_TYPICAL * typical
-    )
+    bar = max(quantile(outsiders, weights, 1 - OUTSIDERS_ACCEPTED * growth), LEAST_SHARE_OF_TYPICAL * typical)
     if candidates == 3:
         # Leaving one of three out makes so different a test that outsiders are overrated.
         bar = min(bar, typical)
-    floor = min(_quantile(insiders, weights, INSIDERS_REJECTED * growth), _quantile(outsiders, weights, 0.5))
+    floor = min(quantile(insiders, weights, INSIDERS_REJECTED * growth), quantile(outsiders, weights, 0.5))
     # A poor fit proves something only where it is much commoner among outsiders.
     return bar, floor if weights[outsiders < floor].sum() >= 15 * INSIDERS_REJECTED else 0.0
 
 
-def _weights(trials: Trials) -> Floats:
-    """Every author counts the same, and so does every work of one author."""
-    weights = 1 / np.bincount(trials.works)[trials.works]
-    weights /= np.bincount(trials.authors, weights)[trials.authors]
-    return weights / weights.sum()
-
-
 def _independent_trials(trials: Trials, weights: Floats) -> float:
-    """Kish's effective number, for passages that overlap and that share a work."""
-    passages = np.unique(trials.works, return_counts=True)[1]
-    distinct = np.maximum(passages / trials.cover, 1)
-    worth = distinct / (1 + (distinct - 1) * WORK_CORRELATION)
-    shares = np.bincount(np.unique(trials.works, return_inverse=True)[1], weights)
-    return float(1 / (shares**2 / worth).sum())
+    """For passages that overlap and that share a work."""
+    _, works, passages = np.unique(trials.works, return_inverse=True, return_counts=True)
+    return effective_size(
+        np.maximum(passages / trials.cover, 1), WORK_CORRELATION, np.bincount(works, weights)
+    )
 
 
 def _sharpness(trials: Trials, weights: Floats, reserve: float) -> float:
-    """The likeliest softmax scale. As in Platt's method, softened targets keep a perfect record finite."""
-    scores = trials.scores
-    rows, unit = np.arange(len(scores)), max(scores.std(), 1e-12)
-    rivals = scores.copy()
-    rivals[rows, trials.authors] = -np.inf
-    runners_up = rivals.argmax(axis=1)
-
-    def loss(scale: float) -> float:
-        logs = log_softmax(scores * (scale / unit), axis=1)
-        return -weights @ ((1 - reserve) * logs[rows, trials.authors] + reserve * logs[rows, runners_up])
-
-    return float(minimize_scalar(loss, bounds=(0, 50), method="bounded", options={"xatol": 1e-3}).x / unit)
-
-
-def _quantile(values: Floats, weights: Floats, share: float) -> float:
-    return float(np.quantile(values, share, weights=weights, method="inverted_cdf"))
+    own = np.eye(trials.scores.shape[1])[trials.authors]
+    runners_up = np.eye(own.shape[1])[np.where(own, -np.inf, trials.scores).argmax(axis=1)]
+    return inverse_temperature(trials.scores, (1 - reserve) * own + reserve * runners_up, weights)

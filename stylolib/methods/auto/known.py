@@ -32,7 +32,7 @@ class Known:
         kept = _within_limit(authors[sources], np.array([sample.word_count for sample in samples]))
         samples, sources = [samples[row] for row in np.flatnonzero(kept)], sources[kept]
         blocks = Blocks.count(samples, scope)
-        layout = Layout(blocks.sizes, works[sources], authors[sources])
+        layout = Layout(blocks.sizes, works[sources], authors[sources], known.works[sources])
         for view, table in enumerate(blocks.tables):
             shared = table.terms[works_with(table.values, layout) >= FEWEST_WORKS]
             blocks.tables[view] = Table(shared, table.with_terms(shared))

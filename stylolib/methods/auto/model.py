@@ -136,7 +136,7 @@ def _centred_inverse(gram: NDArray[np.float32]) -> NDArray[np.float32] | None:
     """The matrix that turns targets into dual weights, with a free intercept. None if the rows are all alike."""
     size = np.trace(gram)
     _centre(gram)
-    if np.trace(gram) < 1e-4 * size:
+    if np.trace(gram) <= 1e-4 * size:
         return None
     gram[np.diag_indices(len(gram))] += RIDGE * np.trace(gram) / len(gram)
     return _centre(linalg.inv(gram, assume_a="pos", check_finite=False))

@@ -19,13 +19,13 @@ MOST_ROWS_UNFOLDED = 20
 
 def second_opinions(known: Samples, questioned: Samples, best: list[str], *, tagged: bool) -> Section:
     """`best` is the answer for each questioned text."""
-    documents = _documents(_sampled(known))
+    documents = _sampled(known).documents
     # Savoy keeps the terms found in 3 of some 60 texts; the same share bounds the vocabulary of more.
     z_score = ZScore(min_texts=max(3, len(documents) // 20))
     methods: dict[str, Method] = {"Delta": Delta(), "Z-score": z_score}
     if tagged and all(has_grammar(document.language) for document in documents):
         methods["Label bigrams"] = Svm(features=("label-bigrams",))
-    texts = _documents(questioned)
+    texts = questioned.documents
     opinions = {name: _opinions(method, documents, texts) for name, method in methods.items()}
     rows: list[list[Cell]] = []
     for text, answer in zip(texts, best, strict=True):
@@ -72,7 +72,3 @@ def _sampled(known: Samples) -> Samples:
     rows = [np.flatnonzero(known.authors == author) for author in np.unique(known.authors)]
     quota = max(MOST_TEXTS // len(rows), 1)
     return known.take(np.concatenate([own[:: -(-len(own) // quota)] for own in rows]))
-
-
-def _documents(samples: Samples) -> list[Document]:
-    return list(dict.fromkeys(sample.document for sample in samples))

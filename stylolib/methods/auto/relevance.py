@@ -24,9 +24,11 @@ class Layout:
     sizes: Floats
     works: Indices
     authors: Indices
+    # Works that stand under several authors have one number here.
+    copies: Indices
 
     def take(self, rows: Indices) -> "Layout":
-        return Layout(self.sizes[rows], self.works[rows], self.authors[rows])
+        return Layout(self.sizes[rows], self.works[rows], self.authors[rows], self.copies[rows])
 
     @property
     def works_by_author(self) -> Indices:
@@ -73,4 +75,6 @@ def relevance(values: sparse.csr_array, layout: Layout, works: Indices) -> Float
     weights = (2 + between_authors) ** 1.35 / (2 + between_works) ** 1.5
     weights /= (1 + between_chapters) ** 3 * repetition**2 * np.sqrt(variance)
     weights[works == FEWEST_WORKS] /= 3
-    return weights / (weights @ variance)
+    # A term that never varies would get a vast weight, and its rounding errors with it.
+    weights[variance < 1e-4 * (totals / sizes.sum()) ** 2] = 0
+    return weights / max(weights @ variance, 1e-12)

@@ -110,7 +110,7 @@ class HeldOut:
             samples = [known.samples[row] for row in held]
             whole.append(Trials.of(model, samples, known.blocks.take(held), layout.take(held)))
             for words, parts in short.items():
-                openings = [_opening(sample, words) for sample in samples[::step]]
+                openings = [sample.words(0, words) for sample in samples[::step]]
                 blocks = Blocks.count(openings, known.scope)
                 parts.append(Trials.of(model, openings, blocks, layout.take(held[::step])))
             del model
@@ -143,14 +143,5 @@ def work_folds(known: Known, seed: int) -> list[Indices]:
     works = layout.works_by_author
     if works.max() < 2:
         return []
-    return deal(
-        layout.authors.astype(str),
-        layout.works,
-        most=min(int(np.median(works[works > 1])), MOST_FOLDS),
-        seed=seed,
-    )
-
-
-def _opening(sample: Sample, words: int) -> Sample:
-    starts = sample.word_starts
-    return Sample(sample.document, sample.start, int(starts[words])) if len(starts) > words else sample
+    most = min(int(np.median(works[works > 1])), MOST_FOLDS)
+    return [fold.test for fold in deal(layout.authors.astype(str), layout.copies, most=most, seed=seed)]

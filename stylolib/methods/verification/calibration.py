@@ -9,12 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.methods.verification.trials import Trial
+from stylolib.validation.calibration import balanced
 
 FEWEST_AUTHORS = 3
 FEWEST_WORKS = 8
 # One author's works are much alike, so only this many of them count as independent.
 WORKS_AN_AUTHOR = 5
-VERBAL_SCALE = ("weak", "moderate", "strong", "very strong", "extremely strong")
+# ENFSI's words, by the ratio's power of ten.
+VERBAL_SCALE = (
+    "weak",
+    "moderate",
+    "moderately strong",
+    "strong",
+    "very strong",
+    "very strong",
+    "extremely strong",
+)
 
 
 def enough(works_by_author: Sequence[int]) -> bool:
@@ -45,7 +55,7 @@ class Calibration:
         # n works cannot show that an error is rarer than 1 in n + 1.
         self.lowest, self.highest = -math.log10(own + 1), math.log10(other + 1)
         # Weighing by works, not by passages, lets the penalty flatten what a small corpus suggests.
-        weights = min(own, other) / np.where(same, same.sum(), (~same).sum())
+        weights = 2 * min(own, other) * balanced(same)
         self._scaler = StandardScaler().fit(scores, sample_weight=weights)
         self._model = LogisticRegression(C=3).fit(self._scaler.transform(scores), same, sample_weight=weights)
 

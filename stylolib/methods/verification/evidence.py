@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from stylolib.methods.verification.lambdag import LambdaG
 from stylolib.methods.verification.masking import Masked
-from stylolib.methods.verification.trials import training_samples, works_by_author
+from stylolib.methods.verification.trials import training_samples
 from stylolib.reports.schema import Block, Cell, Link, Section, Shading, Stretch, Table
-from stylolib.text.documents import Document
+from stylolib.text.documents import Document, authors_of
 from stylolib.text.samples import Sample
 
 MOST_SHADED_CHARACTERS = 200_000
@@ -21,12 +21,11 @@ PATTERNS_SHOWN = 7
 def evidence(
     known: Sequence[Document], candidates: Mapping[Document, str], *, tagged: bool, seed: int
 ) -> list[Section]:
-    works = works_by_author(known)
     samples = [Sample(text, 0, min(text.characters, MOST_SHADED_CHARACTERS)) for text in candidates]
-    model = LambdaG(training_samples(works), samples, tagged=tagged)
+    model = LambdaG(training_samples(known), samples, tagged=tagged)
     sections = []
     for row, (text, candidate) in enumerate(candidates.items()):
-        pool = [author for author in works if author != candidate]
+        pool = [author for author in authors_of(known) if author != candidate]
         [terms] = model.terms(candidate, pool, [row], np.random.default_rng(seed))
         masked = model.masked[text]
         blocks: list[Block] = [

@@ -16,8 +16,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.progress import Progress, silently
+from stylolib.text.cutting import equal_parts, spread
 from stylolib.text.documents import Document, authors_of
 from stylolib.text.samples import Sample
+from stylolib.text.works import Works
+from stylolib.validation.splitting import deal
 
 BLOCK = 2000  # words in a training sample
 MOST_AUTHOR_WORDS = 60_000
@@ -27,8 +30,6 @@ MOST_OUTSIDERS = 6
 MOST_TRIED_WORKS = 5  # of one author in one round
 PASSAGES = 4  # of one work at one length
 LONGEST_PASSAGE = 4000
-
-Work = tuple[str, str]
 
 
 class Verifier(Protocol):
@@ -48,7 +49,7 @@ class Trial:
 
     candidate: str
     author: str
-    work: str
+    work: int
     scores: NDArray
 
     @property
@@ -60,13 +61,6 @@ class Trial:
 class Outcome:
     trials: dict[int, list[Trial]] = field(default_factory=lambda: defaultdict(list))  # by length
     scores: dict[tuple[Document, str], list[NDArray]] = field(default_factory=lambda: defaultdict(list))
-
-
-def works_by_author(known: Sequence[Document]) -> dict[str, list[list[Document]]]:
-    works: dict[str, dict[str, list[Document]]] = {author: {} for author in authors_of(known)}
-    for document in sorted(known, key=lambda document: (document.work, document.name)):
-        works[document.author or ""].setdefault(document.work, []).append(document)
-    return {author: list(own.values()) for author, own in works.items()}
 
 
 def trial_length(words: int, known: Sequence[Document]) -> int:
@@ -81,17 +75,19 @@ def trial_length(words: int, known: Sequence[Document]) -> int:
 
 def passages(documents: Sequence[Document], words: int, most: int) -> list[Sample]:
     """Evenly spread passages of about this many words, from the documents that are long enough."""
-    parts = [part for document in documents for part in Sample.whole(document).split(words)]
-    return _spread([part for part in parts if part.word_count >= 0.7 * words], most)
+    parts = [part for document in documents for part in equal_parts(Sample.whole(document), words)]
+    return spread([part for part in parts if part.word_count >= 0.7 * words], most)
 
 
-def training_samples(works: dict[str, list[list[Document]]]) -> list[Sample]:
-    allowance = min(MOST_AUTHOR_WORDS, max(MOST_TRAINING_WORDS // len(works), BLOCK))
+def training_samples(known: Sequence[Document]) -> list[Sample]:
+    by_author: dict[str | None, list[Document]] = defaultdict(list)
+    for text in sorted(known, key=lambda text: (text.author, text.work, text.name)):
+        by_author[text.author].append(text)
+    allowance = min(MOST_AUTHOR_WORDS, max(MOST_TRAINING_WORDS // len(by_author), BLOCK))
     samples = []
-    for own in works.values():
-        blocks = [block for work in own for text in work for block in Sample.whole(text).split(BLOCK)]
-        words = sum(text.word_count for work in own for text in work)
-        samples += _spread(blocks, math.ceil(len(blocks) * allowance / words))
+    for own in by_author.values():
+        blocks = [block for text in own for block in equal_parts(Sample.whole(text), BLOCK)]
+        samples += spread(blocks, math.ceil(len(blocks) * allowance / sum(text.word_count for text in own)))
     return samples
 
 
@@ -106,27 +102,29 @@ def run_trials(
     progress: Progress = silently,
 ) -> Outcome:
     """With no `lengths` there are no trials: nothing is held out, and the pool is every other author."""
-    works = works_by_author(known)
-    random = np.random.default_rng(seed)
-    authors = [list(works)[number] for number in random.permutation(len(works))]
-    tried = sorted(authors, key=lambda author: len(works[author]) < 2)[:MOST_TRIED_AUTHORS] if lengths else []
-    rounds = min(max(int(median(len(works[author]) for author in tried)), 2), 3) if lengths else 1
+    works = Works(known)
+    counts, work_of = works.by_author, dict(zip(known, works.numbers.tolist(), strict=True))
+    authors = np.random.default_rng(seed).permutation(authors_of(known)).tolist()
+    tried = sorted(authors, key=lambda author: counts[author] < 2)[:MOST_TRIED_AUTHORS] if lengths else []
+    held_out = _rounds(works, tried, seed) if lengths else [{}]
+    rounds = len(held_out)
     asked = [
         (0, sample)
         for text in questioned
-        for sample in _spread(Sample.whole(text).split(trial_length(text.word_count, known)), 2 * PASSAGES)
+        for sample in spread(
+            equal_parts(Sample.whole(text), trial_length(text.word_count, known)), 2 * PASSAGES
+        )
     ]
 
     outcome = Outcome()
-    for turn in range(rounds):
-        kept, tested = dict(works), list(asked)
-        for shift, author in enumerate(tried):
-            fold = (turn + shift) % rounds
-            kept[author] = [work for number, work in enumerate(works[author]) if number % rounds != fold]
-            for work in _spread(works[author][fold::rounds], MOST_TRIED_WORKS):
+    for turn, held in enumerate(held_out):
+        tested = list(asked)
+        for own in held.values():
+            for work in spread(own, MOST_TRIED_WORKS):
                 tested += [(length, part) for length in lengths for part in passages(work, length, PASSAGES)]
-        kept = {author: own for author, own in kept.items() if own}
-        training = training_samples(kept)
+        absent = {work_of[work[0]] for own in held.values() for work in own}
+        training = training_samples([text for text in known if work_of[text] not in absent])
+        kept = authors_of([sample.document for sample in training])
         fitted = [fit(training, [sample for _, sample in tested]) for fit in verifiers]
 
         on_trial = [author for author in authors if author in kept and author in {*tried, *candidates}]
@@ -145,9 +143,24 @@ def run_trials(
                 if document.author is None:
                     outcome.scores[document, candidate].append(score)
                 elif candidate in tried:
-                    outcome.trials[length].append(Trial(candidate, document.author, document.work, score))
+                    outcome.trials[length].append(Trial(candidate, document.author, work_of[document], score))
         del fitted  # or it would be held while the next round's are fitted
     return outcome
+
+
+def _rounds(works: Works, tried: list[str], seed: int) -> list[dict[str, list[list[Document]]]]:
+    """The works that each round holds out, by author. An author with one work can still be an outsider."""
+    counts = works.by_author
+    rows = np.flatnonzero([text.author in tried for text in works.documents])
+    authors = np.array([works.documents[row].author for row in rows])
+    most = min(max(int(median(counts[author] for author in tried)), 2), 3)
+    rounds = []
+    for fold in deal(authors, works.numbers[rows], most=most, seed=seed, keep_labels=False):
+        held: dict[str, dict[int, list[Document]]] = defaultdict(lambda: defaultdict(list))
+        for author, row in zip(authors[fold.test].tolist(), rows[fold.test], strict=True):
+            held[author][works.numbers[row]].append(works.documents[row])
+        rounds.append({author: list(own.values()) for author, own in held.items()})
+    return rounds
 
 
 def _outsiders(candidate: str, tried: list[str], turn: int) -> list[str]:
@@ -155,9 +168,3 @@ def _outsiders(candidate: str, tried: list[str], turn: int) -> list[str]:
     at = tried.index(candidate) if candidate in tried else 0
     others = [author for author in tried[at:] + tried[:at] if author != candidate]
     return others[turn % max(len(others), 1) :: 3][:MOST_OUTSIDERS]
-
-
-def _spread(items: list, most: int) -> list:
-    if len(items) <= most:
-        return items
-    return [items[(2 * number + 1) * len(items) // (2 * most)] for number in range(most)]

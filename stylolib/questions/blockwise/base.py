@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from pydantic import AfterValidator, Field
 
 from stylolib.errors import Refusal
-from stylolib.features.blocks import cut_blocks
 from stylolib.features.catalogue import SetOptions, layer_for
 from stylolib.features.options import LONGEST_BLOCK, SHORTEST_BLOCK
 from stylolib.features.sets import FeatureSet, require_room
@@ -18,10 +17,12 @@ from stylolib.methods.svm import Machine, MachineOptions
 from stylolib.questions.base import Experiment, Study
 from stylolib.reports.schema import Block, Paragraph
 from stylolib.text.counts import Floats, Indices
+from stylolib.text.cutting import cut_blocks
 from stylolib.text.documents import Document
 from stylolib.text.samples import Samples
+from stylolib.text.works import Works
 from stylolib.validation.cross_validation import Validation
-from stylolib.validation.splitting import DESCRIPTIONS, folds
+from stylolib.validation.splitting import DESCRIPTIONS, Fold, folds
 from stylolib.wording import counted, listed
 
 BlockProtocol = Literal["work-held-out", "k-fold"]
@@ -30,12 +31,11 @@ Shuffles = Annotated[
 ]
 
 
-class Fold:
+class BlockFold:
     """Blocks to learn from and blocks to test. Each feature set is fitted once, on the former alone."""
 
-    def __init__(self, blocks: Samples, test: Indices, training: Indices | None = None) -> None:
-        self.blocks, self.test = blocks, test
-        self.training = np.setdiff1d(np.arange(len(blocks)), test) if training is None else training
+    def __init__(self, blocks: Samples, training: Indices, test: Indices) -> None:
+        self.blocks, self.training, self.test = blocks, training, test
         self.terms: dict[FeatureSet, list[str]] = {}
         self._vectors: dict[FeatureSet, Floats] = {}
 
@@ -141,31 +141,32 @@ class ValidatedExperiment(BlockExperiment):
 
     def check(self, study: Study) -> None:
         study.require_authors()
-        works = {(document.author, document.work) for document in study.known}
-        if self.protocol == "work-held-out" and len(works) == len(dict(works)):
+        if self.protocol == "work-held-out" and not Works(study.known, copies=False).testable:
             raise Refusal(
                 "Every author has only one work, so none can be held out: add a second work for at least "
                 "one author, or choose Hirst and Feiguina's k-fold protocol."
             )
 
-    def dealings(self, blocks: Samples) -> list[list[Indices]]:
+    def dealings(self, blocks: Samples) -> list[list[Fold]]:
         """Each shuffle's folds. With a fold for every work, there is nothing to shuffle."""
         fixed = self.protocol == "work-held-out" and blocks.works.max() < self.folds
         seeds = range(self.seed, self.seed + (1 if fixed else self.shuffles))
         dealt = [folds(blocks, self.protocol, most=self.folds, seed=seed) for seed in seeds]
         if not dealt[0]:
             raise Refusal(
-                "No author has two blocks of this size, so none can be tested: choose shorter blocks."
+                "No author has two works that are not copies of each other, so none can be held out."
+                if self.protocol == "work-held-out"
+                else "No author has two blocks of this size, so none can be tested: choose shorter blocks."
             )
         return dealt
 
-    def each_fold(self, study: Study, blocks: Samples, words: int) -> Iterator[tuple[int, Fold]]:
+    def each_fold(self, study: Study, blocks: Samples, words: int) -> Iterator[tuple[int, BlockFold]]:
         """Every fold of every shuffle, with the shuffle's number."""
-        tests = [(shuffle, test) for shuffle, dealt in enumerate(self.dealings(blocks)) for test in dealt]
-        for number, (shuffle, test) in enumerate(tests):
+        tests = [(shuffle, fold) for shuffle, dealt in enumerate(self.dealings(blocks)) for fold in dealt]
+        for number, (shuffle, fold) in enumerate(tests):
             share = (self.blocks.index(words) + number / len(tests)) / len(self.blocks)
             study.progress(share, f"Blocks of {words:,} words, fold {number + 1} of {len(tests)}")
-            yield shuffle, Fold(blocks, test)
+            yield shuffle, BlockFold(blocks, fold.training, fold.test)
 
     def how_tested(self, score: Score) -> list[Block]:
         text = DESCRIPTIONS[self.protocol]

@@ -12,7 +12,7 @@ from stylolib.errors import Refusal
 from stylolib.features.catalogue import FeatureName
 from stylolib.features.sets import FeatureSet
 from stylolib.questions.base import Study
-from stylolib.questions.blockwise.base import BlockExperiment, Fold, Shuffles
+from stylolib.questions.blockwise.base import BlockExperiment, BlockFold, Shuffles
 from stylolib.questions.blockwise.feature_grid import heading
 from stylolib.reports.schema import Cell, Paragraph, Report, Section, Table
 from stylolib.text.samples import Samples
@@ -48,7 +48,7 @@ class Controls(BlockExperiment):
     def check(self, study: Study) -> None:
         study.require_authors(1)
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         outcomes = self._measure(study)
         pooled: dict[str, dict[int, list[bool]]] = {control: defaultdict(list) for control in CONTROLS}
         for (control, _, words), right in outcomes.items():
@@ -97,9 +97,9 @@ class Controls(BlockExperiment):
                     (number + done / len(trials)) / len(self.blocks), f"Controls on {heading(words)}"
                 )
                 seed = int(random.integers(2**31))
-                for test in deal(groups, np.arange(len(blocks)), most=self.folds, seed=seed):
-                    answers = Fold(blocks, test).predict(sets, groups, self)
-                    outcomes[control, work, words] += (answers == groups[test]).tolist()
+                for fold in deal(groups, np.arange(len(blocks)), most=self.folds, seed=seed):
+                    answers = BlockFold(blocks, fold.training, fold.test).predict(sets, groups, self)
+                    outcomes[control, work, words] += (answers == groups[fold.test]).tolist()
         return outcomes
 
     def _trials(

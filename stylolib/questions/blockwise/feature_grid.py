@@ -175,7 +175,7 @@ class FeatureGrid(RowsExperiment):
                 grid.scores[name][words] = tally.score()
         return grid
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         grid = self.measure(study)
         best = {words: grid.scores[grid.best(words)][words] for words in self.blocks}
         main = [

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from stylolib.questions.base import Study
-from stylolib.questions.blockwise.base import Fold, Score, Tally
+from stylolib.questions.blockwise.base import BlockFold, Score, Tally
 from stylolib.questions.blockwise.feature_grid import RowName, RowsExperiment
 from stylolib.reports.charts.curves import learning_chart
 from stylolib.reports.schema import Block, Cell, Report, Section, Table
@@ -29,7 +29,7 @@ class LearningCurve(RowsExperiment):
         description="A curve for each. The default is Hirst and Feiguina's.",
     )
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         titles = {name: row.title for name, row in self.chosen().items()}
         answer, data = [], {}
         charts: list[Block] = []
@@ -72,7 +72,7 @@ class LearningCurve(RowsExperiment):
         for shuffle, whole in self.each_fold(study, blocks, words):
             order = random.permutation(whole.training)
             for step, share in enumerate(SHARES):
-                fold = Fold(blocks, whole.test, _first_of_each(order, blocks.authors, share))
+                fold = BlockFold(blocks, _first_of_each(order, blocks.authors, share), whole.test)
                 sizes[step].append(len(fold.training))
                 for name in sets:
                     tallies[name][step].add(

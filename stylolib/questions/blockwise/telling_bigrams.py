@@ -55,7 +55,7 @@ class TellingBigrams(ValidatedExperiment):
         if len({document.language for document in study.known}) > 1:
             raise Refusal("Each language has labels of its own: choose known texts in one language.")
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         weights, scores = self._weigh(study)
         texts = Samples.whole(study.known)
         counts = texts.counts(self.sets_used()[0].extractor)

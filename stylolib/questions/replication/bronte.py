@@ -77,7 +77,7 @@ class Bronte(Experiment):
                 f"The paper's novels are not all here: add {listed(missing)}, with the title in the file's name."
             )
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         novels = [
             replace(document, author=NOVELS[title][0], work=title)
             for document in study.documents
@@ -93,8 +93,8 @@ class Bronte(Experiment):
         options: dict[str, Any] = {"protocol": "k-fold", "top_bigrams": PAPERS_BIGRAMS, "seed": self.seed}
         grid = self._grid(part(MAIN, 0, 0.6), "k-fold")
         held_out = self._grid(part(MAIN + ADDED, 0.6, 0.7), "work-held-out")
-        bigrams = TellingBigrams(**options, top=8).run(part(MAIN, 0.7, 0.73))
-        curves = LearningCurve(**options).run(part(MAIN, 0.73, 0.88))
+        bigrams = TellingBigrams(**options, top=8).report(part(MAIN, 0.7, 0.73))
+        curves = LearningCurve(**options).report(part(MAIN, 0.73, 0.88))
         controls = self._controls(part(MAIN, 0.88, 1))
         return Report(
             answer=[
@@ -127,7 +127,7 @@ class Bronte(Experiment):
         return grid
 
     def _controls(self, study: Study) -> Report:
-        report = Controls(top_bigrams=PAPERS_BIGRAMS, shuffles=self.shuffles, seed=self.seed).run(study)
+        report = Controls(top_bigrams=PAPERS_BIGRAMS, shuffles=self.shuffles, seed=self.seed).report(study)
         report.sections[0].title = "Section 4.1: variation within novels"
         return report
 

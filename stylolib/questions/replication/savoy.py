@@ -100,7 +100,7 @@ class Savoy(Experiment):
                 f"None of the paper's corpora is here: expected folders named {', '.join(self.folders)}."
             )
 
-    def run(self, study: Study) -> Report:
+    def report(self, study: Study) -> Report:
         present = _present(study)
         results: dict[str, dict[str, dict[str, Any]]] = {"leave-one-out": {}, "work-held-out": {}}
         for number, (column, documents) in enumerate(present):

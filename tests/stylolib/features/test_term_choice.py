@@ -1,6 +1,5 @@
 from collections import Counter
 
-import numpy as np
 import pytest
 
 from stylolib.errors import Refusal
@@ -104,4 +103,4 @@ def test_random_samples_are_drawn_from_their_text_and_repeat():
 def test_samples_that_share_words_never_straddle_a_fold(sampling, protocol):
     samples = VectorOptions(sampling=sampling, sample_size=200, draws=4).cut(documents())
     for fold in folds(samples, protocol, most=4):
-        assert set(samples.works[fold]).isdisjoint(np.delete(samples.works, fold))
+        assert set(samples.works[fold.test]).isdisjoint(samples.works[fold.training])

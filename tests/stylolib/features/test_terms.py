@@ -3,6 +3,7 @@ import random
 import pytest
 
 from stylolib.features.terms import Terms
+from stylolib.text.cutting import equal_parts
 from stylolib.text.documents import MemoryStore
 from stylolib.text.samples import MANY_TEXTS, Sample, Samples
 from stylolib.text.tagging.tagger import tag
@@ -71,7 +72,7 @@ def test_many_texts_count_as_each_does_alone(options, languages):
         store.add(" ".join(chance.choices(words, k=3 * n)), name="t", language=chance.choice(languages))
         for n in range(MANY_TEXTS + 5)
     ]
-    samples = [part for text in texts for part in Sample.whole(text).split(20)]
+    samples = [part for text in texts for part in equal_parts(Sample.whole(text), 20)]
     together = Samples(samples).counts(Terms(**options))
     assert together.terms == sorted(together.terms)
     for row, sample in enumerate(samples):

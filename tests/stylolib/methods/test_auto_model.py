@@ -12,6 +12,7 @@ from stylolib.methods.auto.blocks import Blocks, columns_of
 from stylolib.methods.auto.known import Known
 from stylolib.methods.auto.relevance import relevance, works_with
 from stylolib.methods.auto.views import Scope, Stream, words
+from stylolib.text.cutting import equal_parts
 from stylolib.text.documents import MemoryStore
 from stylolib.text.samples import Sample, Samples
 from stylolib.text.tagging.tagger import tag
@@ -45,7 +46,7 @@ def test_the_tagger_tells_german_nouns_from_names():
 
 def test_blocks_hold_the_roots_of_the_counts_of_their_own_runs():
     text = prose(0, 0, 500)
-    pieces = sample_of(text).split(250)
+    pieces = equal_parts(sample_of(text), 250)
     blocks = Blocks.count(pieces, Scope())
     for row, piece in enumerate(pieces):
         tokens = piece.text.lower().replace(".", " .").split()
@@ -96,7 +97,7 @@ def test_the_regression_is_scikit_learns_ridge():
 
 def test_dropping_an_author_by_formula_is_like_never_having_known_them():
     texts = documents(authors=5, works=2, words=2000)
-    questioned = Samples(sample_of(prose(0, 99, 3000)).split(250))
+    questioned = Samples(equal_parts(sample_of(prose(0, 99, 3000)), 250))
     full = fitted(texts).model_
     margins = full.margins(Blocks.count(list(questioned), Scope()))
     by_formula = model.scores_without(0, margins, full.overlap)

@@ -3,6 +3,9 @@ import pytest
 from sklearn.svm import LinearSVC
 
 from stylolib.methods.linear_svm import TOLERANCE, LinearSvm
+from stylolib.questions import specs
+from stylolib.questions.base import Study
+from tests.building import documents
 
 
 def test_two_points_by_hand():
@@ -31,3 +34,12 @@ def test_the_weights_are_liblinears(authors, features, cost):
 def test_authors_who_are_alike_get_no_weight():
     vectors = np.array([[1.0, 2.0], [-1.0, -2.0]] * 2)
     assert not LinearSvm(1).fit(vectors, np.array([0, 0, 1, 1]), np.ones(4)).coef_.any()
+
+
+def test_a_machine_that_runs_out_of_steps_says_so_in_the_report(monkeypatch):
+    experiment = specs.parse("evaluate", {"method": "svm"})
+    assert "cautions" not in experiment.run(Study(documents())).data
+    monkeypatch.setattr("stylolib.methods.linear_svm.MOST_STEPS", 1)
+    report = experiment.run(Study(documents()))
+    (caution,) = report.data["cautions"]
+    assert "stopped after 1 steps" in caution == report.sections[0].blocks[0].text

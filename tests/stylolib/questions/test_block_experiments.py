@@ -7,7 +7,7 @@ from stylolib.errors import Refusal
 from stylolib.features.catalogue import SetOptions
 from stylolib.methods.svm import Svm
 from stylolib.questions.base import Study
-from stylolib.questions.blockwise.base import Fold
+from stylolib.questions.blockwise.base import BlockFold
 from stylolib.questions.blockwise.controls import Controls
 from stylolib.questions.blockwise.feature_grid import FeatureGrid
 from stylolib.questions.blockwise.learning_curve import LearningCurve
@@ -58,7 +58,10 @@ def test_the_grid_scores_as_the_method_does():
 
 
 def test_a_fold_chooses_its_terms_from_training_blocks_alone():
-    fold, sets = Fold(Samples.whole(two_authors(1)), np.array([1])), SetOptions().sets_named(["tags"])
+    fold, sets = (
+        BlockFold(Samples.whole(two_authors(1)), np.array([0]), np.array([1])),
+        SetOptions().sets_named(["tags"]),
+    )
     fold.vectors(sets, fold.test)
     assert "DT" in fold.terms[sets[0]]
     assert "CC" not in fold.terms[sets[0]]

@@ -159,3 +159,8 @@ def test_classifying_by_a_field_holds_out_whole_authors_where_it_can():
         ("y", "C_1.txt"),
     ]
     assert [text.name for text in found.questioned] == ["B_1.txt"]
+
+
+def test_a_questioned_neighbour_is_no_miss():
+    answer = run("cluster", documents(works=2, questioned=[0, 1, 2] * 4), pictures="dendrogram").answer[0]
+    assert answer.startswith("For 6 of 6 texts, the nearest labelled text")

@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 from stylolib.errors import Refusal
 from stylolib.questions import specs
 from stylolib.questions.base import Study
-from stylolib.validation.intervals import independent_trials, wilson
+from stylolib.validation.intervals import effective_size, independent_trials, wilson
 from stylolib.validation.splitting import deal
 from tests.building import documents
 
@@ -25,12 +25,33 @@ def evaluate(texts, **options):
 def test_folds_keep_works_whole_and_leave_every_author_something(labels, most):
     authors = np.array([str(author) for author, _ in labels])
     works = np.array([author * 6 + work for author, work in labels])
-    folds = deal(authors, works, most=most, seed=0)
+    folds = [fold.test for fold in deal(authors, works, most=most, seed=0)]
     for fold in folds:
         assert not set(works[fold]) & set(np.delete(works, fold))
         assert set(np.delete(authors, fold)) == set(authors)
     testable = [row for row, author in enumerate(authors) if len(set(works[authors == author])) > 1]
     assert sorted(row for fold in folds for row in fold) == testable
+
+
+@settings(derandomize=True)
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 6)), min_size=1), st.integers(2, 5))
+def test_a_work_under_several_labels_lies_in_one_fold(rows, most):
+    labels, works = np.array(rows).T
+    for fold in deal(labels, works, most=most, seed=0):
+        assert not set(works[fold.test]) & set(works[fold.training])
+        assert set(labels[fold.training]) == set(labels)
+
+
+@pytest.mark.parametrize("protocol", ["work-held-out", "leave-one-out", "k-fold"])
+def test_passages_of_nine_works_are_worth_nine_trials_when_none_errs(protocol):
+    data = evaluate(documents(words=3000), protocol=protocol, passage=500).data
+    assert (data["correct"], data["total"]) == (54, 54)
+    assert data["interval"][0] == pytest.approx(9 / (9 + 1.96**2), abs=1e-4)
+
+
+def test_effective_size_runs_from_the_groups_to_their_members():
+    sizes = np.array([10, 10, 10])
+    assert [effective_size(sizes, rho) for rho in (0, 1 / 9, 1)] == pytest.approx([30, 15, 3])
 
 
 def test_excerpts_of_one_work_flatter_only_the_papers_protocol():

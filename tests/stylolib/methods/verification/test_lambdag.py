@@ -6,6 +6,7 @@ from lambdag.language_models.kneser_ney import KneserNeyLanguageModel
 from stylolib.methods.verification.kneser_ney import END, START, LogSum, Sentences
 from stylolib.methods.verification.lambdag import LambdaG, lambda_terms
 from stylolib.methods.verification.masking import Mask
+from stylolib.text.cutting import equal_parts
 from stylolib.text.documents import MemoryStore
 from stylolib.text.samples import Sample
 from stylolib.text.tagging.tagger import tag
@@ -61,7 +62,7 @@ def test_the_score_equals_the_lambdag_packages_for_the_same_seed():
 
 def test_a_passage_gets_the_terms_that_its_tokens_have_in_the_whole_text():
     *known, text = documents(questioned=[0])
-    tested = [Sample.whole(text), *Sample.whole(text).split(130)]
+    tested = [Sample.whole(text), *equal_parts(Sample.whole(text), 130)]
     model = LambdaG(list(map(Sample.whole, known)), tested, tagged=False)
     [whole] = model.terms("A", ["B", "C"], [0], np.random.default_rng(0))
     parts = model.terms("A", ["B", "C"], range(1, len(tested)), np.random.default_rng(0))

@@ -27,9 +27,10 @@ def test_cllr_by_hand():
 
 
 def test_the_verbal_scale():
-    assert [strength(x) for x in (0.9, -1.5, 2, 3.2, 9)] == [
+    assert [strength(x) for x in (0.9, -1.5, 2, 3.2, 5.9, 9)] == [
         "weak",
         "moderate",
+        "moderately strong",
         "strong",
         "very strong",
         "extremely strong",

@@ -3,8 +3,8 @@ import random
 import pytest
 from pydantic import ValidationError
 
-from stylolib.features.blocks import cut_blocks
 from stylolib.methods.svm import Svm
+from stylolib.text.cutting import cut_blocks
 from stylolib.text.documents import MemoryStore
 from tests.parsed import JOINED, PLAIN, document
 

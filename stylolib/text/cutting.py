@@ -1,7 +1,8 @@
-"""Blocks: so many words, and then on to the end of the sentence. Marks count as words."""
+"""Cutting texts into samples: equal parts, sliding windows, and blocks that end with a sentence."""
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,11 +10,34 @@ from stylolib.text.documents import Document, Layer
 from stylolib.text.samples import Sample, Samples
 from stylolib.text.tokens import Ints, Tokens
 
+T = TypeVar("T")
+
 STOPS = frozenset(".!?…。！？؟।")
 CLOSERS = frozenset("\"'”’»«“)]」』")
 
 
+def equal_parts(sample: Sample, words: int) -> list[Sample]:
+    """As near this many words as leaves nothing over."""
+    parts = round(sample.word_count / words)
+    if parts < 2 or not sample.document.is_running_text:
+        return [sample]
+    return _between(sample, sample.word_starts[np.arange(1, parts) * sample.word_count // parts])
+
+
+def windows(sample: Sample, size: int, step: int) -> list[Sample]:
+    """Stretches of exactly `size` words, one every `step` words. What is left over is dropped."""
+    return [sample.words(at, at + size) for at in range(0, sample.word_count - size + 1, step)]
+
+
+def spread(items: list[T], most: int) -> list[T]:
+    """At most so many of the items, from the middles of equal shares of the list."""
+    if len(items) <= most:
+        return items
+    return [items[(2 * number + 1) * len(items) // (2 * most)] for number in range(most)]
+
+
 def cut_blocks(documents: Sequence[Document], words: int, layer: Layer) -> Samples:
+    """So many words, and then on to the end of the sentence. Marks count as words."""
     return Samples(block for document in documents for block in _blocks(document, words, layer))
 
 
@@ -30,8 +54,11 @@ def _blocks(document: Document, words: int, layer: Layer) -> list[Sample]:
         if len(tokens) - cut < words / 2:
             break
         cuts.append(cut)
-    edges = [0, *tokens.starts[cuts[1:]].tolist(), document.characters]
-    return [Sample(document, start, end) for start, end in pairwise(edges)]
+    return _between(Sample.whole(document), tokens.starts[cuts[1:]])
+
+
+def _between(sample: Sample, cuts: Ints) -> list[Sample]:
+    return [Sample(sample.document, *span) for span in pairwise([sample.start, *cuts.tolist(), sample.end])]
 
 
 def _sentence_starts(tokens: Tokens) -> Ints:

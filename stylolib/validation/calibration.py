@@ -1,0 +1,31 @@
+"""From held-out scores to probabilities: what every calibration is made of."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
+
+from stylolib.text.counts import Floats
+
+
+def balanced(*groupings: NDArray) -> Floats:
+    """Weights that sum to 1, under which the groups count the same. Give the finest grouping first."""
+    weights = np.ones(len(groupings[0]))
+    for groups in groupings:
+        numbers = np.unique(groups, return_inverse=True)[1]
+        weights /= np.bincount(numbers, weights)[numbers]
+    return weights / weights.sum()
+
+
+def inverse_temperature(scores: Floats, targets: Floats, weights: Floats) -> float:
+    """The likeliest scale for a softmax. As in Platt's method, soft targets keep a perfect record finite."""
+    unit = max(scores.std(), 1e-12)
+
+    def loss(scale: float) -> float:
+        return -weights @ (targets * log_softmax(scores * (scale / unit), axis=1)).sum(axis=1)
+
+    return float(minimize_scalar(loss, bounds=(0, 50), method="bounded", options={"xatol": 1e-3}).x / unit)
+
+
+def quantile(values: Floats, weights: Floats, share: float) -> float:
+    return float(np.quantile(values, share, weights=weights, method="inverted_cdf"))
