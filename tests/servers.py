@@ -79,3 +79,13 @@ def site():
         serving(environment_for(home)) as running,
     ):
         yield running
+
+
+@pytest.fixture(scope="session")
+def token(site):
+    """For the site's API."""
+    script = (
+        "from projects.accounts import local_user; from stylosite.api.models import Token;"
+        "print(Token.issue(user=local_user(), name='tests')[1])"
+    )
+    return site.stylosite("manage", "shell", "--no-imports", "-c", script).stdout.strip()

@@ -17,7 +17,7 @@ from stylolib.reports.exports import pictures
 from stylolib.reports.exports.files import FILE_WRITERS
 from stylolib.reports.exports.shading import shaded
 from stylolib.reports.exports.spreadsheets import WRITERS
-from stylolib.reports.schema import Block, Chart, FileName, Files, Link, Shading, Table
+from stylolib.reports.schema import Block, Chart, FileName, Files, Shading, Table
 
 
 def get_block(run: Run, section: int, block: int) -> Block:
@@ -41,8 +41,7 @@ def figure(request: Request, pk: int, section: int, block: int, extension: str) 
     if isinstance(found, Chart) and extension in pictures.FORMATS:
         data = pictures.picture(found.spec, extension)
     elif isinstance(found, Table) and extension in WRITERS:
-        rows = [[cell.text if isinstance(cell, Link) else cell for cell in row] for row in found.rows]
-        data = WRITERS[extension]([found.columns, *rows])
+        data = WRITERS[extension]([found.columns, *found.plain_rows()])
     else:
         raise Http404
     return _download(data, _file_name(pk, found.title, extension))

@@ -67,5 +67,6 @@ class SamplingOptions(Options):
         if self.sampling != "random":
             return windows(Sample.whole(document), self.sample_size, self.step)
         # Seeded by name, so that a text's samples do not depend on the texts beside it.
-        seeds = [(self.draw_seed, zlib.crc32(document.name.encode()), draw) for draw in range(self.draws)]
+        name = document.digest or document.name
+        seeds = [(self.draw_seed, zlib.crc32(name.encode()), draw) for draw in range(self.draws)]
         return [Bag(document, 0, document.characters, self.sample_size, seed) for seed in seeds]

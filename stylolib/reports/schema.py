@@ -1,6 +1,6 @@
 """What an experiment hands back: plain data, which the site and the command line each lay out."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -58,6 +58,9 @@ class Table(Part):
 
     def numeric_columns(self) -> list[bool]:
         return [any(isinstance(row[n], int | float) for row in self.rows) for n in range(len(self.columns))]
+
+    def plain_rows(self) -> list[list[int | float | str | None]]:
+        return [[cell.text if isinstance(cell, Link) else cell for cell in row] for row in self.rows]
 
     def shown(self, cell: Cell, column: str) -> str:
         if isinstance(cell, Link):
@@ -118,6 +121,7 @@ class Files(Part):
 
 
 Block = Annotated[Paragraph | Table | Chart | Shading | Files, Field(discriminator="kind")]
+AnyBlock = TypeVar("AnyBlock", bound=Part)
 
 
 class Section(Part):
@@ -140,3 +144,6 @@ class Report(Part):
     data: dict[str, Any] = {}
     holds: Holds = "anything"
     data_holds: dict[str, Holds] = {}
+
+    def blocks(self, kind: type[AnyBlock]) -> list[AnyBlock]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, kind)]

@@ -1,14 +1,15 @@
 """A text as the methods see it, apart from where it is stored."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol, cast
 
 import numpy as np
 
 from stylolib.errors import Refusal
 from stylolib.text.overlap import fingerprint
+from stylolib.text.tagging.tagger import tag
 from stylolib.text.tokens import Ints, Tokens
 from stylolib.text.words import JOINERS, tokenise, word_mask
 
@@ -48,6 +49,8 @@ class Document:
     store: Store = field(repr=False)
     fields: Mapping[str, str] = field(default_factory=dict)
     corpus: str = ""
+    # For a text that is named only by its place in a list: what tells it from others wherever it stands.
+    digest: str = ""
     # As against a column of an imported frequency table.
     is_running_text: bool = True
     # Texts that share one of these are held out together, even if their authors differ.
@@ -93,17 +96,40 @@ class Document:
         return self.store
 
 
+class Content:
+    """A text and all that is derived from it, each part on first use. Several stores can share it."""
+
+    def __init__(self, text: str, own_layers: Mapping[Layer, Tokens] | None = None) -> None:
+        self.text = text
+        self.own_layers = dict(own_layers or {})
+        self.derived: dict[tuple[str, Layer, str], bytes] = {}
+        self._tags: dict[str, Tokens] = {}
+
+    @cached_property
+    def words(self) -> Tokens:
+        return self.own_layers["words"] if "words" in self.own_layers else tokenise(self.text)
+
+    def tagged(self, language: str) -> Tokens:
+        if "tagged" in self.own_layers:
+            return self.own_layers["tagged"]
+        if language not in self._tags:
+            self._tags[language] = tag(self.text, language)
+        return self._tags[language]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the tags take long to make again."""
+        return {"text": self.text, "own_layers": self.own_layers, "derived": {}, "_tags": self._tags}
+
+
 class MemoryStore:
-    """Documents that need no database, for benchmarks and for scripts that use the methods directly."""
+    """Documents that need no database. They can be used together with those of another such store."""
 
     def __init__(self) -> None:
-        self._texts: list[str] = []
-        self._layers: dict[tuple[int, Layer], Tokens] = {}
-        self._remembered: dict[tuple[int, Layer, str], bytes] = {}
+        self._contents: list[Content] = []
 
     def add(
         self,
-        text: str,
+        text: str | Content,
         *,
         name: str,
         author: str | None = None,
@@ -113,30 +139,39 @@ class MemoryStore:
         fields: Mapping[str, str] | None = None,
         is_running_text: bool = True,
     ) -> Document:
-        number = len(self._texts)
-        self._texts.append(text)
-        words = self._layers[number, "words"] = tokenise(text)
-        if tagged is not None:
-            self._layers[number, "tagged"] = tagged
+        """Methods that can do without tags use them only if `tagged` is given. The others tag on demand."""
+        if isinstance(text, str):
+            text = Content(text, None if tagged is None else {"tagged": tagged})
+        self._contents.append(text)
         return Document(
-            id=number,
+            id=len(self._contents) - 1,
             name=name,
             author=author,
             work=work or name,
             language=language,
-            characters=len(text),
-            word_count=int(word_mask(words["form"]).sum()),
-            taggable=tagged is not None,
+            characters=len(text.text),
+            word_count=int(word_mask(text.words["form"]).sum()),
+            taggable="tagged" in text.own_layers,
             store=self,
             fields=fields or {},
             is_running_text=is_running_text,
         )
 
+    def adopt(self, document: Document, content: Content, **changes: Any) -> Document:
+        """A copy of another store's document, as the next one here."""
+        self._contents.append(content)
+        return replace(document, id=len(self._contents) - 1, store=self, **changes)
+
+    @staticmethod
+    def content(document: Document) -> Content:
+        return cast(MemoryStore, document.store)._contents[document.id]
+
     def text(self, document: Document) -> str:
-        return self._texts[document.id]
+        return self.content(document).text
 
     def tokens(self, document: Document, layer: Layer) -> Tokens:
-        return self._layers[document.id, layer]
+        content = self.content(document)
+        return content.words if layer == "words" else content.tagged(document.language)
 
     def fingerprints(self, documents: Sequence[Document]) -> list[bytes]:
         keys = dict.fromkeys(documents, "fingerprint")
@@ -146,9 +181,10 @@ class MemoryStore:
         self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[Document], bytes]
     ) -> Iterator[bytes]:
         for document, key in keys.items():
-            if (document.id, layer, key) not in self._remembered:
-                self._remembered[document.id, layer, key] = compute(document)
-            yield self._remembered[document.id, layer, key]
+            derived, place = self.content(document).derived, (document.language, layer, key)
+            if place not in derived:
+                derived[place] = compute(document)
+            yield derived[place]
 
     def remember_together(
         self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[], bytes]

@@ -17,7 +17,7 @@ from corpora.models import Corpus
 from projects.access import Request, get_project
 from stylolib.errors import Refusal
 from stylolib.questions.registry import EXPERIMENTS, METHODS
-from stylolib.reports.schema import Link, Table
+from stylolib.reports.schema import Shading, Table
 from stylosite.api.common import (
     IfMatch,
     Input,
@@ -89,6 +89,8 @@ class Result(Schema):
     answer: list[str]
     data: dict[str, Any] = Field(description="What the command line prints with --json.")
     tables: list[TableOut]
+    report: dict[str, Any] | None = Field(None, description="With `whole`: every section, charts included.")
+    shaded_texts: dict[str, str] = Field({}, description="With `whole`: the texts that the report shades.")
 
 
 class CommentIn(Input):
@@ -164,21 +166,21 @@ def read_run(request: Request, response: HttpResponse, pk: int, wait: Wait = 0) 
 
 
 @router.get("/runs/{int:pk}/result", response=answers(Result))
-def read_result(request: Request, pk: int) -> dict[str, Any]:
+def read_result(request: Request, pk: int, whole: bool = False) -> dict[str, Any]:
     run = get_run(request, pk)
     if run.job.state != "done":
         raise Refusal(run.job.error or f"The run has no result: it is {run.job.state}.")
+    report = run.report
     tables = [
-        {
-            "title": block.title,
-            "columns": block.columns,
-            "rows": [[cell.text if isinstance(cell, Link) else cell for cell in row] for row in block.rows],
-        }
-        for section in run.report.sections
-        for block in section.blocks
-        if isinstance(block, Table)
+        {"title": table.title, "columns": table.columns, "rows": table.plain_rows()}
+        for table in report.blocks(Table)
     ]
-    return {"answer": run.report.answer, "data": run.report.data, "tables": tables}
+    result = {"answer": report.answer, "data": report.data, "tables": tables}
+    if not whole:
+        return result
+    shaded = run.texts.filter(position__in=[block.document for block in report.blocks(Shading)])
+    texts = {str(text.position): text.version.content for text in shaded if text.can_read(request.user)}
+    return result | {"report": report.model_dump(mode="json"), "shaded_texts": texts}
 
 
 @router.patch("/runs/{int:pk}", response=change_answers(RunOut))

@@ -15,10 +15,11 @@ from projects.accounts import local_user
 from projects.models import Project
 from projects.services import own_project
 from stylolib.errors import Refusal
+from stylolib.public.folders import paper_folders
+from stylolib.public.inputs import given_language
 from stylolib.questions import specs
 from stylolib.reading.batches import folder_entries, is_sheet
 from stylolib.reading.intake import is_main_sheet
-from stylolib.reading.language import language_code
 from stylosite.commands.waiting import wait_for
 
 
@@ -27,21 +28,12 @@ def run_on_folders(
 ) -> tuple[Run, list[dict[str, str]]]:
     """The finished run, and the files that could not be read."""
     subfolders = specs.parse(kind, options).folders
-    if language and not language_code(language):
-        raise Refusal(
-            f"“{language}” is not a language that Stylosite knows: give its two-letter code, such as en."
-        )
+    language = given_language(language)
     user = local_user()
     project = own_project(owner=user, name="Command line", question="Runs made with the stylosite command.")
-    folders = [known / name for name in subfolders if (known / name).is_dir()] or [known]
-    if subfolders and folders[0].resolve().name not in subfolders:
-        raise Refusal(
-            f"{known} holds none of the paper's corpora: expected folders named {', '.join(subfolders)}."
-        )
+    folders = paper_folders(known, subfolders)
     wanted = [(folder, False) for folder in folders] + ([(questioned, True)] if questioned else [])
-    batches = [
-        _receive(project, folder, language_code(language), in_question) for folder, in_question in wanted
-    ]
+    batches = [_receive(project, folder, language, in_question) for folder, in_question in wanted]
     texts, skipped = [], []
     for (folder, in_question), batch in zip(wanted, batches, strict=True):
         wait_for(batch.job, helping=True)

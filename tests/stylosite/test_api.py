@@ -121,15 +121,6 @@ def test_the_reference_page_needs_no_network(client, db):
     assert not re.search(r"""(src|href)=["'](https?:)?//""", client.get("/api/v1/docs").text)
 
 
-@pytest.fixture(scope="module")
-def token(site):
-    script = (
-        "from projects.accounts import local_user; from stylosite.api.models import Token;"
-        "print(Token.issue(user=local_user(), name='tests')[1])"
-    )
-    return site.stylosite("manage", "shell", "--no-imports", "-c", script).stdout.strip()
-
-
 def test_the_docs_example(site, token, tmp_path):
     (tmp_path / "texts").mkdir()
     for seed, name in enumerate(["A_One", "A_Two", "B_Three", "B_Four", "Unknown_Five"]):
@@ -137,7 +128,7 @@ def test_the_docs_example(site, token, tmp_path):
     example = re.search(
         r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/api.md").read_text(), re.S
     )[1]
-    environment = os.environ | {"STYLOSITE_URL": site.url, "STYLOSITE_TOKEN": token}
+    environment = os.environ | {"STYLOSITE_URL": f"{site.url}/", "STYLOSITE_TOKEN": token}
     printed = subprocess.check_output(
         [sys.executable, "-c", example], cwd=tmp_path, env=environment, text=True
     )
