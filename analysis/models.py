@@ -7,7 +7,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from corpora.models import Annotation, Text, Version
+from analysis.runs import analyse_only
+from corpora.models import Annotation, Corpus, Text, Version
 from projects.models import Job, Membership, Project, User
 from stylolib.reports.schema import Report
 
@@ -61,7 +62,30 @@ class Run(models.Model):
 
     @cached_property
     def report(self) -> Report:
-        return Report.model_validate_json(self.result)
+        """As much of the result as the project may see. Whatever shows or sends a result starts from this."""
+        report = Report.model_validate_json(self.result)
+        if not self.closed_texts:
+            return report
+        return analyse_only.screened(report, self.closed_texts.keys(), self.objection)
+
+    @cached_property
+    def closed_texts(self) -> dict[int, bool]:
+        """The positions of the texts that the project may analyse but not read, and whether each is questioned."""
+        readable = Corpus.objects.for_project(self.project).filter(analyse_only=False)
+        closed = models.Q(analyse_only=True) | models.Q(version__corpus__analyse_only=True)
+        texts = self.texts.filter(closed, own=False).exclude(version__corpus__in=readable)
+        return {position: not author for position, author in texts.values_list("position", "author")}
+
+    @cached_property
+    def objection(self) -> str:
+        """Why the result could give a closed text away. The spec is tried first, which spares lists a query a run."""
+        if not analyse_only.objection(self.kind, self.spec, questioned=True) or not self.closed_texts:
+            return ""
+        return analyse_only.objection(self.kind, self.spec, questioned=any(self.closed_texts.values()))
+
+    @property
+    def headline(self) -> str:
+        return self.report.answer[0] if self.summary and self.objection else self.summary
 
     @property
     def published_path(self) -> str:
@@ -88,6 +112,9 @@ class RunText(models.Model):
     language = models.CharField(max_length=12)
     fields = models.JSONField(default=dict, blank=True)
     own = models.BooleanField(help_text="Whether the text's corpus belonged to the run's project.")
+    analyse_only = models.BooleanField(
+        default=False, help_text="Whether the project had it for analysis only when the run was asked."
+    )
     purged = models.BooleanField(default=False, help_text="If so, its version is an empty shell.")
 
     class Meta:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "stylosite.json"
 
 # A member of the folder `files`, named for the SHA-256 of its bytes.
@@ -37,11 +37,12 @@ class Seam(Record):
 
 
 class Version(Record):
-    """`content` is None for a text that was purged, or shared for analysis only."""
+    """`content` is None for a text that was purged, or that stayed behind."""
 
     content: Blob | None
     characters: Place
     word_count: Place
+    is_running_text: bool = True
     corpus: Place | None = None
     file: File | None = None
     cuts: list[Seam] = []
@@ -84,6 +85,8 @@ class SavedSelection(Record):
 
 class RunText(Labels):
     corpus: str
+    purged: bool = False
+    analyse_only: bool = False
 
 
 class Run(Record):

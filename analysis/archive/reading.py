@@ -1,12 +1,13 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from itertools import compress
 
 from django.db import DataError, IntegrityError, transaction
 from django.utils import timezone
 from pydantic import ValidationError
 
-from analysis.archive import manifest
+from analysis.archive import first_format, manifest
 from analysis.models import Comment, Run, RunText
 from corpora.browsing.criteria import Criteria
 from corpora.curating import labelling
@@ -35,7 +36,7 @@ def import_project(*, data: bytes, user: User) -> Project:
         raise Refusal("This is not a Stylosite archive. A ZIP of texts is uploaded to a corpus instead.")
     try:
         contents = json.loads(archive.read(manifest.MANIFEST, LARGEST_MANIFEST))
-        if contents["format"] != manifest.FORMAT:
+        if contents["format"] not in range(1, manifest.FORMAT + 1):
             raise Refusal("The archive is from a newer Stylosite than this one: upgrade this server first.")
         with transaction.atomic():
             return _Reader(archive, manifest.Manifest.model_validate(contents), user).project()
@@ -56,6 +57,8 @@ class _Reader:
 
     def project(self) -> Project:
         contents = self.contents
+        if contents.format == 1:
+            first_format.mark_frequency_tables(contents)
         self.home = create_project(owner=self.user, name=contents.name, question=contents.question)
         self.corpora = [
             self.home.corpora.create(name=own.name, description=own.description) for own in contents.corpora
@@ -77,6 +80,7 @@ class _Reader:
 
     def _version(self, entry: manifest.Version) -> int:
         version = Version(characters=entry.characters, word_count=entry.word_count, header=entry.header)
+        version.is_running_text = entry.is_running_text
         version.cuts = [seam.model_dump() for seam in entry.cuts]
         if entry.content:
             version.content, version.digest = self._blob(entry.content).decode(), entry.content
@@ -143,6 +147,11 @@ class _Reader:
     def _run(self, entry: manifest.Run) -> None:
         result = self._blob(entry.result).decode() if entry.result else ""
         withheld = [self.contents.versions[text.version].content is None for text in entry.texts]
+        if self.contents.format == 1:
+            purged = first_format.was_purged(result, entry.error)
+            for text in compress(entry.texts, withheld):
+                text.purged, text.analyse_only = purged, not purged
+            result = result and first_format.marked(result, entry.kind)
         run = Run.objects.create(
             project=self.home,
             **entry.model_dump(include={"name", "kind", "spec", "tags", "pinned"}),
@@ -151,7 +160,7 @@ class _Reader:
             job=_ended("carry_out", entry.state, entry.error),
             result=result,
             summary=Report.model_validate_json(result).answer[0] if entry.state == "done" else "",
-            purged=timezone.now() if any(withheld) else None,
+            purged=timezone.now() if any(text.purged for text in entry.texts) else None,
         )
         Run.objects.filter(pk=run.pk).update(created=entry.created)
         RunText.objects.bulk_create(
@@ -161,8 +170,7 @@ class _Reader:
                 **text.model_dump(exclude={"version", "author"}),
                 version_id=self.versions[text.version],
                 author=text.author or "",
-                own=True,
-                purged=withheld[position],
+                own=not withheld[position],
             )
             for position, text in enumerate(entry.texts)
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from analysis.archive import manifest
 from analysis.models import Comment, Run, RunText
@@ -27,6 +27,18 @@ def export_project(*, project: Project, user: User, to: IO[bytes]) -> None:
     record(project=project, user=user, did="exported the project")
 
 
+def texts_staying_behind(project: Project) -> int:
+    """How many that the project's runs read are not the project's to copy."""
+    borrowed = RunText.objects.filter(run__project=project, own=False, purged=False)
+    return (
+        borrowed.exclude(version__corpus__in=_exportable(project)).values("corpus", "name").distinct().count()
+    )
+
+
+def _exportable(project: Project) -> QuerySet[Corpus]:
+    return Corpus.objects.for_project(project).filter(Q(project=project) | Q(analyse_only=False))
+
+
 class _Writer:
     def __init__(self, project: Project, archive: ZipFile) -> None:
         self.project, self.archive = project, archive
@@ -37,9 +49,7 @@ class _Writer:
         used |= Q(pk__in=project.selections.values("corpora")) | Q(
             pk__in=project.comments.values("text__corpus")
         )
-        self.corpora = list(
-            Corpus.objects.for_project(project).filter(used, Q(project=project) | Q(analyse_only=False))
-        )
+        self.corpora = list(_exportable(project).filter(used))
         self.corpus_places: dict[int | None, int] = {
             corpus.pk: place for place, corpus in enumerate(self.corpora)
         }
@@ -103,6 +113,8 @@ class _Writer:
                 work=text.work,
                 language=text.language,
                 fields=text.fields,
+                purged=text.purged,
+                analyse_only=text.position in run.closed_texts,
                 version=self._version(
                     text.version_id, withheld=text.purged or not (text.own or text.home in self.corpus_places)
                 ),
@@ -117,7 +129,9 @@ class _Writer:
                 },
                 "state": run.job.state if run.job.is_finished else Job.State.CANCELLED,
                 "error": run.job.error,
-                "result": self._blob(run.result.encode()) if run.job.state == Job.State.DONE else None,
+                "result": self._blob(run.report.model_dump_json().encode())
+                if run.job.state == Job.State.DONE
+                else None,
                 "texts": texts,
                 "comments": _comments(self.comments[run.pk, None]),
             }
@@ -140,7 +154,12 @@ class _Writer:
             yield from (self._entry(versions[pk], layers[pk], withheld) for pk, withheld in batch)
 
     def _entry(self, version: Version, layers: Iterable[Any], withheld: bool) -> manifest.Version:
-        entry = manifest.Version(content=None, characters=version.characters, word_count=version.word_count)
+        entry = manifest.Version(
+            content=None,
+            characters=version.characters,
+            word_count=version.word_count,
+            is_running_text=version.is_running_text,
+        )
         if not withheld:
             entry.content, entry.header = self._blob(version.content.encode()), version.header
             entry.cuts = [manifest.Seam(**seam) for seam in version.cuts]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from analysis.models import Run
+from analysis.runs.analyse_only import require_harmless
 from analysis.runs.submitting import start
 from corpora.curating.removal import drop_unheld
 from corpora.models import Corpus
@@ -83,7 +84,11 @@ def retry(*, run: Run, user: User) -> None:
         raise Refusal("Only a run that failed or was cancelled can be retried.")
     usable = Corpus.objects.for_project(run.project)
     if run.purged or run.texts.filter(own=False).exclude(version__corpus__in=usable).exists():
-        raise Refusal("Some of this run's texts have been purged or unshared: run it again with changes.")
+        raise Refusal(
+            "Some of this run's texts are purged, unshared or not imported: run it again with changes."
+        )
+    if run.closed_texts:
+        require_harmless(run.kind, run.spec, questioned=any(run.closed_texts.values()))
     job = start(specs.parse(run.kind, run.spec), list(run.texts.all()))
     _change(run, user, "retried", job=job, result="", summary="")
     stopped.delete()

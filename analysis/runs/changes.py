@@ -21,6 +21,7 @@ def changes(run: Run) -> list[str]:
         "own",
         "purged",
         *LABELS,
+        digest=F("version__digest"),
         corpus_now=F("version__corpus"),
         usable=Exists(Corpus.objects.for_project(run.project).filter(pk=OuterRef("version__corpus"))),
         namesake=Exists(Text.objects.filter(corpus=OuterRef("version__corpus"), name=OuterRef("name"))),
@@ -40,6 +41,8 @@ def changes(run: Run) -> list[str]:
 def _fate(text: dict[str, Any]) -> str:
     if text["purged"]:
         return "been purged"
+    if not text["digest"]:
+        return "stayed behind when the project was exported"
     # Of a corpus that it may no longer use, the project learns nothing more.
     if text["corpus_now"] and not text["usable"]:
         return "ceased to be shared with this project"

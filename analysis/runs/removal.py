@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from analysis.models import Comment, FeatureVector, Run, RunText
-from analysis.runs.redacting import without_quotations
+from analysis.runs.redacting import Redaction, purge_of
 from analysis.storage.store import TOGETHER
 from corpora.curating import removal
 from corpora.models import Text
@@ -17,7 +17,10 @@ from projects.access import require
 from projects.activity import record
 from projects.jobs.queue import end
 from projects.models import Job, Project, User
-from stylolib.wording import counted
+from stylolib.reports.schema import Report
+from stylolib.wording import counted, listed
+
+MOST_RUNS_NAMED, MOST_LOSSES_NAMED = 20, 6
 
 
 @receiver(removal.dependants_wanted)
@@ -42,6 +45,35 @@ def dependants(texts: Iterable[Text], versions: Sequence[int], **_: Any) -> list
     return sentences
 
 
+@receiver(removal.losses_wanted)
+def losses(versions: Sequence[int], user: User, **_: Any) -> list[str]:
+    """Only the user's own projects' runs are named."""
+    readers = Run.objects.filter(pk__in=_readers(versions))
+    finished = readers.filter(job__state=Job.State.DONE)
+    named = finished.for_user(user).defer("result").select_related("project")[:MOST_RUNS_NAMED]
+    sentences = [_loss(run, versions) for run in named.iterator()]
+    if unnamed := finished.count() - len(sentences):
+        sentences.append(
+            f"In {counted(unnamed, 'other result' if sentences else 'result')}, every list of words and whatever "
+            "could quote the text will go. Verdicts, scores, accuracy and pictures of the texts stay."
+        )
+    if unfinished := readers.filter(job__finished=None).count():
+        sentences.append(f"{counted(unfinished, 'unfinished run')} will fail.")
+    return sentences
+
+
+def _loss(run: Run, versions: Sequence[int]) -> str:
+    lost = _purge(run, versions).losses(run.report)
+    outcome = (
+        f"loses {listed(lost, MOST_LOSSES_NAMED)}, and keeps the rest" if lost else "keeps its whole result"
+    )
+    return f"Run {run.pk}, “{run}”, {outcome}."
+
+
+def _purge(run: Run, versions: Sequence[int]) -> Redaction:
+    return purge_of(set(run.texts.filter(version__in=versions).values_list("position", flat=True)))
+
+
 @receiver(removal.purging)
 def purge_runs(versions: Sequence[int], **_: Any) -> None:
     RunText.objects.filter(version__in=versions).update(purged=True)
@@ -52,7 +84,7 @@ def purge_runs(versions: Sequence[int], **_: Any) -> None:
         end(Job.objects.get(run=pk), Job.State.FAILED, "A text that this run needed has been purged.")
         run = Run.objects.select_for_update(no_key=True).get(pk=pk)
         if run.result:
-            report = without_quotations(run.report, run.kind, _labels(run))
+            report = _purge(run, versions).apply(Report.model_validate_json(run.result))
             run.result, run.summary = report.model_dump_json(), report.answer[0]
         run.purged = timezone.now()
         run.save(update_fields=["result", "summary", "purged"])
@@ -75,8 +107,3 @@ def delete_project(*, project: Project, user: User) -> None:
 
 def _readers(versions: Sequence[int]) -> Iterable[int]:
     return RunText.objects.filter(version__in=versions).values_list("run", flat=True)
-
-
-def _labels(run: Run) -> set[str]:
-    rows = run.texts.values_list("name", "author", "work")
-    return {label for name, author, work in rows for label in (name, name.rpartition(".")[0], author, work)}

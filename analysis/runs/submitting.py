@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from analysis.models import Run, RunText
+from analysis.runs.analyse_only import require_harmless
 from analysis.storage.store import DatabaseStore
 from analysis.storage.vector_cap import trim_vectors
 from corpora.models import Corpus, Selection, Text
@@ -27,7 +28,6 @@ from stylolib.wording import listed
 
 LIBRARIES = ("stylosite", "numpy", "scipy", "scikit-learn", "spacy")
 MOST_TEXTS = 20_000
-LONGEST_CLOSED_NGRAM = {"form": 2, "lemma": 2, "character": 5}
 
 
 @transaction.atomic
@@ -43,10 +43,10 @@ def submit(
     """Queue a run on texts that the caller has reached through the project, or refuse with the reason."""
     require(project.can_edit(user))
     experiment = specs.parse(kind, options)
-    texts, spec = list(texts), specs.flatten(experiment)
-    if any(text.corpus.analyse_only and text.corpus.project_id != project.pk for text in texts):
-        _require_short_terms(spec)
+    spec = specs.flatten(experiment)
     snapshots = [_snapshot(project, position, text) for position, text in enumerate(texts)]
+    if closed := [snapshot for snapshot in snapshots if snapshot.analyse_only]:
+        require_harmless(kind, spec, questioned=not all(snapshot.author for snapshot in closed))
     if not snapshots:
         raise Refusal("There are no texts to work on: upload some first.")
     if len(snapshots) > MOST_TEXTS:
@@ -90,15 +90,6 @@ def chosen_texts(corpora: Iterable[Corpus], selections: Iterable[Selection] = ()
     return Text.objects.filter(chosen).with_labels().order_by("name", "corpus__name", "corpus")
 
 
-def _require_short_terms(spec: Mapping[str, Any]) -> None:
-    """A table of long sequences could be pieced together into the text."""
-    longest = LONGEST_CLOSED_NGRAM.get(spec.get("unit", ""))
-    if longest and spec.get("ngram", 1) > longest:
-        raise Refusal(
-            f"Some of these texts are shared for analysis only, so the n-gram length can be {longest} at most."
-        )
-
-
 def _snapshot(project: Project, position: int, text: Text) -> RunText:
     return RunText(
         position=position,
@@ -110,6 +101,7 @@ def _snapshot(project: Project, position: int, text: Text) -> RunText:
         language=text.language,
         fields=text.fields,
         own=text.corpus.project_id == project.pk,
+        analyse_only=text.corpus.analyse_only and text.corpus.project_id != project.pk,
     )
 
 

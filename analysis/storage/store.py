@@ -13,7 +13,6 @@ from corpora.binary_rows import insert, raw_rows
 from corpora.models import Annotation, Version
 from corpora.tagging import taggable
 from stylolib.errors import Refusal
-from stylolib.reading.formats.frequency_tables import is_frequencies
 from stylolib.text.documents import Document, Layer
 from stylolib.text.tokens import Tokens
 
@@ -27,7 +26,9 @@ class DatabaseStore:
         """`heartbeat` is called between texts, so that long counting can be cancelled."""
         self._versions = {text.position: text.version_id for text in texts}
         self._heartbeat = heartbeat
-        versions = Version.objects.only("characters", "word_count").in_bulk(self._versions.values())
+        versions = Version.objects.only("characters", "word_count", "is_running_text").in_bulk(
+            self._versions.values()
+        )
         with_tags = taggable((text.version_id, text.language) for text in texts)
         self.documents = [
             Document(
@@ -38,11 +39,12 @@ class DatabaseStore:
                 language=text.language,
                 characters=versions[text.version_id].characters,
                 word_count=versions[text.version_id].word_count,
-                taggable=(text.version_id, text.language) in with_tags and not is_frequencies(text.name),
+                taggable=(text.version_id, text.language) in with_tags
+                and versions[text.version_id].is_running_text,
                 store=self,
                 fields=text.fields,
                 corpus=text.corpus,
-                is_running_text=not is_frequencies(text.name),
+                is_running_text=versions[text.version_id].is_running_text,
             )
             for text in texts
         ]

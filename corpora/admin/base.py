@@ -63,7 +63,14 @@ class Curated(ModelAdmin):
         return record
 
     def ask(
-        self, request: HttpRequest, form: forms.Form, *, title: str, button: str, lines: Sequence[str] = ()
+        self,
+        request: HttpRequest,
+        form: forms.Form,
+        *,
+        title: str,
+        button: str,
+        lines: Sequence[str] = (),
+        losses: Sequence[str] = (),
     ) -> HttpResponse:
         """A page that asks before acting, and then posts the same selection again."""
         for field in form.fields.values():
@@ -77,6 +84,7 @@ class Curated(ModelAdmin):
             "form": form,
             "button": button,
             "lines": lines,
+            "losses": losses,
             "selection": [(key, value) for key in keys for value in request.POST.getlist(key)],
         }
         return render(request, "admin/ask.html", self.admin_site.each_context(request) | context)

@@ -114,5 +114,10 @@ class CorpusAdmin(Curated):
             return redirect(list_url("corpus"))
         lines = removal.dependants(corpus) or ["Nothing depends on it."]
         return self.ask(
-            request, form, title=f"Delete “{corpus}” and its texts?", button="Delete", lines=lines
+            request,
+            form,
+            title=f"Delete “{corpus}” and its texts?",
+            button="Delete",
+            lines=lines,
+            losses=removal.purge_losses(corpus, request.user),
         )

@@ -74,11 +74,16 @@ class VersionAdmin(ReadOnly, Curated):
     def purge(self, request: Request, chosen: QuerySet[Version]) -> HttpResponse | None:
         versions = list(chosen.values_list("pk", flat=True))
         if answers(request) is None:
-            lines = [
-                *removal.dependants_of_versions(versions),
-                "Finished runs lose everything that could quote these versions. This cannot be undone.",
-            ]
-            return self.ask(request, forms.Form(), title="Purge these versions?", button="Purge", lines=lines)
+            lines = [*removal.dependants_of_versions(versions), "This cannot be undone."]
+            losses = removal.purge_losses_of_versions(versions, request.user)
+            return self.ask(
+                request,
+                forms.Form(),
+                title="Purge these versions?",
+                button="Purge",
+                lines=lines,
+                losses=losses,
+            )
         self.log_deletions(request, chosen)
         removal.purge_versions(versions)
         messages.success(request, "They have been purged.")

@@ -164,7 +164,7 @@ class DeletionForm(forms.Form):
         required=False,
         label="Purge the content everywhere",
         help_text="Without this, runs keep the copy that they read. With it, that copy goes too, unfinished runs "
-        "fail, and finished ones lose everything that could quote it. Neither can be undone.",
+        "fail, and finished ones lose their word lists and quotations of it. Neither can be undone.",
     )
 
 

@@ -120,7 +120,14 @@ class TextAdmin(Curated):
         corpus, form = one_corpus(texts), DeletionForm(answers(request))
         if not form.is_valid():
             lines = removal.dependants(corpus, texts) or ["Nothing depends on this."]
-            return self.ask(request, form, title=f"Delete {_named(texts)}?", button="Delete", lines=lines)
+            return self.ask(
+                request,
+                form,
+                title=f"Delete {_named(texts)}?",
+                button="Delete",
+                lines=lines,
+                losses=removal.purge_losses(corpus, request.user, texts),
+            )
         self.log_deletions(request, texts)
         removal.delete_texts(corpus=corpus, user=request.user, texts=texts, **form.cleaned_data)
         messages.success(request, f"{'Purged' if form.cleaned_data['purge'] else 'Deleted'} {_named(texts)}.")

@@ -13,7 +13,6 @@ from corpora.models.content import IMPORTED
 from corpora.search.phrases import Phrase
 from corpora.tagging import tag_in_background
 from stylolib.errors import Refusal
-from stylolib.reading.formats.frequency_tables import is_frequencies
 from stylolib.reading.reading import Reading
 from stylolib.text.tokens import Tokens
 
@@ -74,7 +73,7 @@ def go_back(*, text: Text, seen: int, version: int) -> None:
 
 @transaction.atomic
 def _edit(text: Text, seen: int, change: Callable[[Reading, Version], Reading]) -> None:
-    if is_frequencies(text.name):
+    if not text.version.is_running_text:
         raise Refusal("This is a column of a frequency table: it has no passages to cut.")
     _lock(text, seen)
     old = Version.objects.get(pk=seen)

@@ -18,6 +18,8 @@ from stylolib.errors import Refusal
 
 # The apps that use texts answer with sentences. Sent with `texts` and `versions`.
 dependants_wanted = Signal()
+# They answer likewise with what a purge would take from them. Sent with `versions` and `user`.
+losses_wanted = Signal()
 # Sent with `versions`, before their content goes.
 purging = Signal()
 
@@ -55,6 +57,22 @@ def dependants_of_versions(versions: Sequence[int]) -> list[str]:
     return _answers([], versions)
 
 
+def purge_losses(corpus: Corpus, user: User, texts: Sequence[Text] | None = None) -> list[str]:
+    """What purging these texts, or the whole corpus, would take that deleting them leaves."""
+    if texts is None:
+        return purge_losses_of_versions(list(corpus.versions.values_list("pk", flat=True)), user)
+    return purge_losses_of_versions(versions_of(corpus, _with_parts(texts)), user)
+
+
+def purge_losses_of_versions(versions: Sequence[int], user: User) -> list[str]:
+    answers = losses_wanted.send(Version, versions=_with_samples(versions), user=user)
+    return [sentence for _, sentences in answers for sentence in sentences or ()]
+
+
+def _with_parts(texts: Sequence[Text]) -> list[Text]:
+    return [*texts, *Text.including_parts.filter(pool__in=texts)]
+
+
 def _answers(texts: Iterable[Text], versions: Sequence[int]) -> list[str]:
     answers = dependants_wanted.send(Text, texts=texts, versions=_with_samples(versions))
     return [sentence for _, sentences in answers for sentence in sentences or ()]
@@ -67,7 +85,7 @@ def delete_texts(*, corpus: Corpus, user: User, texts: Sequence[Text], purge: bo
     if Text.including_parts.filter(pk__in=[text.pk for text in texts]).exclude(pool=None).exists():
         raise Refusal("One of these texts has just been pooled into a sample, so nothing was deleted.")
     if purge:
-        texts = [*texts, *Text.including_parts.filter(pool__in=texts)]
+        texts = _with_parts(texts)
     versions = versions_of(corpus, texts)
     files = Q(name__in=[text.name for text in texts]) | Q(versions__in=versions)
     Upload.objects.filter(files, batch__corpus=corpus).only("pk").delete()

@@ -23,7 +23,7 @@ from stylolib.errors import Refusal
 from stylolib.reading import intake, limits
 from stylolib.reading.batches import Entry, Problem, is_sheet
 from stylolib.reading.cleaning.characters import normalise_characters
-from stylolib.reading.formats.frequency_tables import Frequencies, is_frequencies
+from stylolib.reading.formats.frequency_tables import Frequencies
 from stylolib.reading.metadata.labels import Description, Sheet
 from stylolib.reading.reading import Reading
 from stylolib.text.overlap import fingerprint
@@ -184,7 +184,8 @@ def _draft(batch: Batch, upload: Upload, sheet: Sheet) -> _Draft:
     text = intake.imported(upload.name, bytes(upload.data), sheet, batch.language)
     version, layers = version_of(text.reading, text.language)
     version.corpus, version.upload, version.header = batch.corpus, upload, text.header
-    if is_frequencies(upload.name):
+    if not text.reading.is_running_text:
+        version.is_running_text = False
         version.word_count = Frequencies.from_text(text.reading.text).length
     return _Draft(upload, version, layers, text.description, text.language)
 

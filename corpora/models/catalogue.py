@@ -8,7 +8,6 @@ from django.db.models import Q
 from django.urls import reverse
 
 from projects.models import Project, User
-from stylolib.reading.formats.frequency_tables import SUFFIX
 
 
 class CorpusQuerySet(models.QuerySet["Corpus"]):
@@ -124,7 +123,7 @@ class TextQuerySet(models.QuerySet["Text"]):
 
     def running(self) -> Self:
         """Those with running text, unlike the columns of an imported frequency table."""
-        return self.exclude(name__endswith=SUFFIX)
+        return self.filter(version__is_running_text=True)
 
     def with_labels(self) -> Self:
         return self.select_related("corpus", "work__author", "version").defer(

@@ -31,6 +31,9 @@ class Version(models.Model):
     header = models.JSONField(default=dict, blank=True, help_text="What the file says about itself.")
     characters = models.PositiveIntegerField()
     word_count = models.PositiveIntegerField()
+    is_running_text = models.BooleanField(
+        default=True, help_text="If not, it is a column of a frequency table."
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -102,8 +102,11 @@ def _change(corpus: Corpus, texts: Sequence[Text], change: str, field: str, valu
 
 def _delete(request: Request, corpus: Corpus, texts: Sequence[Text], back: str) -> HttpResponse:
     if "confirmed" in request.POST:
-        removal.delete_texts(corpus=corpus, user=request.user, texts=texts, purge="purge" in request.POST)
-        messages.success(request, f"Deleted {len(texts):,} text{pluralize(len(texts))}.")
+        purge = "purge" in request.POST
+        removal.delete_texts(corpus=corpus, user=request.user, texts=texts, purge=purge)
+        messages.success(
+            request, f"{'Purged' if purge else 'Deleted'} {len(texts):,} text{pluralize(len(texts))}."
+        )
         return redirect(back)
     context = {
         "corpus": corpus,
@@ -112,6 +115,7 @@ def _delete(request: Request, corpus: Corpus, texts: Sequence[Text], back: str) 
         "count": len(texts),
         "part_count": Text.including_parts.filter(pool__in=texts).count(),
         "dependants": removal.dependants(corpus, texts),
+        "losses": removal.purge_losses(corpus, request.user, texts),
         "back": back,
     }
     return render(request, "corpora/delete.html", context)

@@ -45,8 +45,9 @@ def delete_corpus(request: Request, pk: int) -> HttpResponse:
     corpus = get_corpus(request, pk, to_edit=True)
     project = visible_project(request, corpus)
     if request.method == "POST":
-        removal.delete_corpus(corpus=corpus, user=request.user, purge="purge" in request.POST)
-        messages.success(request, f"Deleted the corpus {corpus.name}.")
+        purge = "purge" in request.POST
+        removal.delete_corpus(corpus=corpus, user=request.user, purge=purge)
+        messages.success(request, f"{'Purged' if purge else 'Deleted'} the corpus {corpus.name}.")
         return redirect(project or "home")
     context = {
         "corpus": corpus,
@@ -54,6 +55,7 @@ def delete_corpus(request: Request, pk: int) -> HttpResponse:
         "count": corpus.texts.count(),
         "selection_count": corpus.selections.count(),
         "dependants": removal.dependants(corpus),
+        "losses": removal.purge_losses(corpus, request.user),
     }
     return render(request, "corpora/delete.html", context)
 

@@ -35,7 +35,7 @@ _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 def read(name: str, data: bytes) -> Reading:
     limits.check_size(len(data))
     if is_frequencies(name):
-        return Reading(Frequencies.from_text(decode(data)).to_text())
+        return Reading(Frequencies.from_text(decode(data)).to_text(), is_running_text=False)
     reading = _read_by_content(name.lower(), data) if data else Reading("")
     if not reading.source.strip():
         raise Refusal("The file is empty: it holds no text.")

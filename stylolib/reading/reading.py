@@ -28,6 +28,7 @@ class Reading:
     cuts: tuple[Cut, ...] = ()
     header: Mapping[str, str] = field(default_factory=dict)
     source_tokens: "Tokens | None" = None
+    is_running_text: bool = True
 
     @cached_property
     def text(self) -> str:

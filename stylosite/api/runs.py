@@ -62,7 +62,7 @@ class RunInList(Schema):
     name: str
     kind: str
     state: str = Field(validation_alias="job.state")
-    summary: str
+    summary: str = Field(validation_alias="headline")
     tags: list[str]
     pinned: bool
     created: datetime

@@ -1,9 +1,9 @@
 import pytest
 
 from analysis.models import FeatureVector, Run
-from analysis.runs.submitting import chosen_texts, submit
+from analysis.runs.submitting import submit
 from corpora.curating.labelling import set_author
-from corpora.models import Annotation, Corpus
+from corpora.models import Annotation
 from projects.models import Job
 from stylolib.errors import Refusal
 from stylolib.features.terms import Terms
@@ -75,14 +75,6 @@ def test_a_language_with_no_tagger_has_forms_but_no_lemmas(project, owner):
     assert finished_run(corpus, owner).report.data["results"][0]["author"] == "B"
     with pytest.raises(Refusal, match="none for the language la"):
         queued(corpus, owner, unit="lemma")
-
-
-@pytest.mark.parametrize("options", [{"ngram": 3}, {"unit": "character", "ngram": 6}])
-def test_long_ngrams_are_refused_on_texts_shared_for_analysis_only(corpus, owner, options):
-    closed = Corpus.objects.create(name="In copyright", site_wide=True, analyse_only=True)
-    add_files(closed, {"C_Six.txt": prose(2, 0)})
-    with pytest.raises(Refusal, match="analysis only"):
-        queued(corpus, owner, chosen_texts([corpus, closed]), **options)
 
 
 def test_one_book_under_two_titles_is_held_out_as_one_work(corpus, owner):

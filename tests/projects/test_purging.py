@@ -1,4 +1,5 @@
 import io
+from html import unescape
 
 import pytest
 from django.apps import apps
@@ -84,6 +85,38 @@ def test_a_purge_leaves_the_words_in_no_table_and_the_runs_say_so(client, corpus
     for path in (published, *(run.get_absolute_url() for run in Run.objects.all())):
         assert "was purged on" in client.get(path).text
     assert corpus.texts.count() == Upload.objects.count() == 5
+
+
+def test_the_page_says_what_each_result_will_lose_and_the_rest_stays(client, corpus, owner, outsider):
+    add_files(corpus, {NAME: confiding(7)})
+    grouped, tested = finished_run(corpus, owner, "cluster"), finished_run(corpus, owner, "evaluate")
+    attribution = finished_run(corpus, owner, method="auto", use_tags=False)
+    corpus.shared_with.add(theirs := create_project(owner=outsider, name="Theirs"))
+    texts = corpus.texts.with_labels()
+    submit(project=theirs, user=outsider, kind="describe", options={}, texts=texts, name="Their own affair")
+    work_off()
+    client.force_login(owner)
+    form = {"change": "delete", "texts": corpus.texts.get(name=NAME).pk}
+    change = reverse("change-texts", args=[corpus.pk])
+    for page in (client.post(change, form).text, client.get(reverse("delete-corpus", args=[corpus.pk])).text):
+        page = unescape(page)
+        assert (
+            f"“{grouped}”, loses “Loadings: the terms behind the two axes”, table_with_frequencies.txt, wordlist.txt "
+            "and the terms in its data, and keeps the rest."
+        ) in page
+        assert f"“{tested}”, keeps its whole result." in page
+        assert "In 1 other result, every list of words" in page
+        assert "Their own affair" not in page
+
+    assert "Purged 1 text." in client.post(change, form | {"confirmed": "", "purge": "on"}, follow=True).text
+    assert tables_holding(SECRET) == set()
+    assert Run.objects.get(pk=tested.pk).report == tested.report
+    after = Run.objects.get(pk=grouped.pk).report
+    assert (after.answer, after.sections[0]) == (grouped.report.answer, grouped.report.sections[0])
+    assert client.get(reverse("run-file", args=[grouped.pk, "distances.csv"])).status_code == 200
+    assert client.get(reverse("run-file", args=[grouped.pk, "wordlist.txt"])).status_code == 404
+    titles = {section.title for section in Run.objects.get(pk=attribution.pk).report.sections}
+    assert titles >= {section.title for section in attribution.report.sections}
 
 
 def test_purging_reaches_a_sample_that_the_text_was_once_pooled_into(corpus, owner):

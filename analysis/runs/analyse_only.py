@@ -1,0 +1,76 @@
+"""What a run may tell of texts that are shared for analysis only: which words they have, but not in what order.
+
+Order shows in quotations, in counts of n-grams, and in figures about passages: two passages that differ by a word
+give that word away, whether they stand in one result or in two. So a run on such texts cannot choose its terms'
+length or where texts are cut, and its result keeps neither quotations of them nor figures about their passages.
+"""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import Any
+
+from analysis.runs.redacting import Redaction
+from stylolib.errors import Refusal
+from stylolib.reports.schema import Report
+from stylolib.wording import listed
+
+# A job type that is not named here is refused.
+JOB_TYPES = frozenset(
+    {"attribute", "verify", "rolling", "cluster", "contrast", "evaluate", "sweep", "vocabulary", "describe"}
+    | {"feature-grid", "telling-bigrams", "learning-curve", "controls"}
+)
+# Their whole answer is about the passages of the questioned texts.
+ABOUT_PASSAGES = frozenset({"rolling"})
+# These can neither move a cut nor join words into a term. Any other option must keep its default.
+FREE_OPTIONS = frozenset(
+    # Which texts, and which labels.
+    {"candidate", "classify_by", "colour_by", "group", "against"}
+    # Which single terms.
+    | {"unit", "punctuation", "numbers", "contractions", "hyphens", "merge_pronouns", "sharp_s", "use_tags"}
+    | {"mfw", "start_rank", "min_texts", "culling", "drop_pronouns", "word_list", "stop_list"}
+    | {"features", "rows", "combination", "top_bigrams", "top_rules", "skip_rules"}
+    # What is done with the counts.
+    | {"method", "methods", "verifier", "distance", "distances", "compare", "level", "count_questioned"}
+    | {"smoothing", "axes", "pca_matrix", "kernel", "cost", "degree", "discount_topics", "neighbours"}
+    | {"shrinkage", "likelihood", "penalty", "zeta", "threshold"}
+    # How it is tested and shown.
+    | {"seed", "protocol", "folds", "shuffles", "shared_statistics", "top", "pictures", "linkage", "strength"}
+    | {"consensus_mfw", "consensus_culling"}
+)
+SHARED = "Some of these texts are shared for analysis only"
+
+
+def objection(kind: str, spec: Mapping[str, Any], *, questioned: bool) -> str:
+    """Why this run could give such texts away, if it could. `questioned` says whether one of them is."""
+    if kind not in JOB_TYPES:
+        return "this job type could give away the order of their words"
+    if kind in ABOUT_PASSAGES and questioned:
+        return "this job type would tell of their single passages"
+    defaults = _defaults(kind, str(spec.get("method", "")))
+    changed = [key for key in spec.keys() - FREE_OPTIONS if (key, spec[key]) not in defaults.items()]
+    return f"changing {listed(sorted(changed))} could give away the order of their words" if changed else ""
+
+
+def require_harmless(kind: str, spec: Mapping[str, Any], *, questioned: bool) -> None:
+    if why := objection(kind, spec, questioned=questioned):
+        raise Refusal(f"{SHARED}, and {why}.")
+
+
+def screened(report: Report, texts: Collection[int], objection: str) -> Report:
+    """A run may be older than the sharing of its texts, so an objection to it is met here too."""
+    if objection:
+        reason = f"{SHARED}, and {objection}, so the tables, charts and data are left out."
+        return Redaction(texts, keeps=["figures"], keeps_passages=False, reason=reason).answer_only(report)
+    reason = f"{SHARED}, so quotations of them and figures about their single passages are left out."
+    return Redaction(texts, keeps=["figures", "words"], keeps_passages=False, reason=reason).apply(report)
+
+
+@cache
+def _defaults(kind: str, method: str) -> dict[str, Any]:
+    # The models import this module, and most commands need no job type.
+    from stylolib.questions import specs
+
+    try:
+        return specs.flatten(specs.parse(kind, {"method": method} if method else {}))
+    except Refusal:
+        return {}
