@@ -3,6 +3,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from unfold.widgets import (
     UnfoldAdminCheckboxSelectMultipleWidget,
     UnfoldAdminTextareaWidget,
@@ -10,7 +12,7 @@ from unfold.widgets import (
 )
 
 from corpora.curating import labelling, sharing
-from corpora.forms import FilesField, LanguageField
+from corpora.forms import FilesField, FilesInput, LanguageField
 from corpora.models import Author, Corpus, Text, Work
 from projects.conflicts import NoOverwriting
 from projects.models import Project, User
@@ -146,8 +148,17 @@ class WorkForm(NoOverwriting, forms.ModelForm[Work]):
         return self.cleaned_data
 
 
+class FilesChooser(FilesInput):
+    """The theme writes a chosen file's name into the first text input within three levels of its chooser."""
+
+    def render(self, *arguments: Any, **options: Any) -> SafeString:
+        chooser = super().render(*arguments, **options)
+        return format_html('<div><input type="text" hidden><div><div>{}</div></div></div>', chooser)
+
+
 class UploadForm(forms.Form):
     uploads = FilesField(
+        widget=FilesChooser,
         label="Files",
         allow_empty_file=True,
         help_text="Texts, or ZIP archives of them. Name each Author_Title.txt, or add a metadata sheet (CSV or "

@@ -39,6 +39,11 @@ _NAMES = """
     sv swe swedish
     tr tur turkish
 """
+# A name or code, then a tag's script, region and variants, then a remark or more languages. "De Quincey" is none.
+_STATED = re.compile(
+    r"([^-_,;(\s]+)(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3,4})(?:-[a-z\d]{1,8})*)?(?:\s*[,;(].*)?",
+    re.I | re.S,
+)
 _CODES = {name: line.split()[0] for line in _NAMES.splitlines() for name in line.split()}
 
 # py3langid takes a second to load. These words settle the usual cases without it, in forms and in lemmas.
@@ -52,7 +57,8 @@ _PIECES, _PIECE_LENGTH = 16, 600
 
 def language_code(stated: str) -> str:
     """The code for a language's name or tag ("German", "ger", "de-AT"), or "" if it is not known."""
-    first = fold(re.split(r"[-_,;( ]", stated.strip())[0])
+    found = _STATED.fullmatch(stated.strip())
+    first = fold(found[1]) if found else ""
     return _CODES.get(first, first if re.fullmatch("[a-z]{2}", first) else "")
 
 

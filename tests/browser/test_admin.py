@@ -8,6 +8,7 @@ import pytest
 from tests.access.routes import ADMIN
 from tests.access.test_routes import url_of
 from tests.access.world import MARKUP
+from tests.building import prose
 from tests.servers import environment_for, serving
 
 FILLING = """
@@ -38,6 +39,27 @@ ESCAPES = """() => {
 def site(tmp_path):
     with serving(environment_for(tmp_path), "--no-workers") as running:
         yield running
+
+
+def test_a_curator_uploads_with_the_file_chooser(site, page, tmp_path):
+    files = [tmp_path / name for name in ("De Quincey_Essay.txt", "Lamb_Letter.txt")]
+    for seed, file in enumerate(files):
+        file.write_text(prose(0, seed))
+    page.goto(f"{site.url}/admin/corpora/corpus/add/")
+    page.locator("[name=name]").fill("Essays")
+    page.locator("[name=_save]").click()
+    with page.expect_file_chooser() as opened:
+        page.locator("[name=uploads]").click()
+    opened.value.set_files(files)
+    assert page.locator("[name=language]").input_value() == ""
+    page.get_by_role("button", name="Upload").click()
+    page.get_by_text("Lamb_Letter.txt").first.wait_for()
+    work = "from tests.building import work_off; work_off(); from corpora.models import Text; "
+    listing = "print(*Text.objects.values_list('work__author__name', 'language'))"
+    done = site.stylosite(
+        "manage", "shell", "--no-imports", "-c", work + listing, cwd=Path(__file__).parents[2]
+    )
+    assert done.stdout.strip() == "('De Quincey', 'en') ('Lamb', 'en')"
 
 
 def test_what_users_wrote_stays_text_throughout_the_admin(site, page):

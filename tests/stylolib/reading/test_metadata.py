@@ -107,6 +107,11 @@ def test_language_detection(text, code):
 
 def test_language_names():
     assert [language_code(name) for name in ("Français", "ger", "pt_BR", "Elvish")] == ["fr", "de", "pt", ""]
+    stated = ("zh-Hant-TW", "de-CH-1901", "es-419", "English (US)", "German, Middle High", "en; fr")
+    assert [language_code(name) for name in stated] == ["zh", "de", "es", "en", "de", "en"]
+    assert not any(
+        map(language_code, ("De Quincey_Essay.txt", "de_Quincey", "La Fontaine", "No idea", "it.txt"))
+    )
 
 
 @pytest.mark.parametrize(
