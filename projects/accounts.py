@@ -35,8 +35,9 @@ class AccountAdapter(DefaultAccountAdapter):
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *more: Any, **rest: Any
     ) -> None:
-        """That one has signed in or out is plain to see."""
-        if not (message_template or "").endswith(("logged_in.txt", "logged_out.txt")):
+        """That one has signed in or out is plain to see, and without a mail server no link is sent."""
+        unsaid = ("logged_in.txt", "logged_out.txt", *(() if mail.is_set_up() else ["confirmation_sent.txt"]))
+        if not (message_template or "").endswith(unsaid):
             super().add_message(request, level, message_template, *more, **rest)
 
 

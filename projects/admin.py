@@ -45,6 +45,11 @@ class UserAdmin(BaseUserAdmin, ModelAdmin):
         ("Dates", {"fields": ["last_login", "date_joined"]}),
     ]
 
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "email" in form.changed_data:
+            obj.vouch_for_address()
+
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Making an account inactive keeps the record of what it did, and leaves no project ownerless."""
         return False

@@ -1,11 +1,19 @@
+from django.contrib.auth.decorators import login_required
 from django.urls import path
 from django.views.generic import TemplateView
 
+from projects.addresses import ConfirmAddress
 from projects.views import entering, projects, team
 
 urlpatterns = [
     path("", projects.home, name="home"),
     path("account/", TemplateView.as_view(template_name="projects/account.html"), name="account"),
+    # In place of allauth's.
+    path(
+        "accounts/confirm-email/<str:key>/",
+        login_required(ConfirmAddress.as_view()),
+        name="account_confirm_email",
+    ),
     path("notices/", projects.notices, name="notices"),
     path("projects/new/", projects.new_project, name="new-project"),
     path("projects/<int:pk>/settings/", projects.project_settings, name="project-settings"),

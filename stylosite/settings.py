@@ -121,7 +121,11 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLengthValidator", "CommonPasswordValidator", "UserAttributeSimilarityValidator")
 ]
 ACCOUNT_ADAPTER = "projects.accounts.AccountAdapter"
-ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_VERIFICATION = "optional"
+ACCOUNT_FORMS = {
+    "add_email": "projects.addresses.ChangeAddressForm",
+    "reset_password": "projects.addresses.ResetPasswordForm",
+}
 ACCOUNT_CHANGE_EMAIL = ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Stylosite: "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False

@@ -1,13 +1,35 @@
-from typing import Self
+from typing import Any, ClassVar, Self
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 
+class AccountManager(UserManager["User"]):
+    """Only an administrator's commands and scripts make accounts in these ways."""
+
+    use_in_migrations = False
+
+    def create_user(self, *arguments: Any, **fields: Any) -> "User":
+        return super().create_user(*arguments, **fields).vouch_for_address()
+
+    def create_superuser(self, *arguments: Any, **fields: Any) -> "User":
+        return super().create_superuser(*arguments, **fields).vouch_for_address()
+
+
 class User(AbstractUser):
     """Rights come from roles and from curating. Django's permissions grant nothing, so none can be misused."""
+
+    objects: ClassVar[AccountManager] = AccountManager()
+
+    def vouch_for_address(self) -> Self:
+        """An address that an administrator sets counts as confirmed, and ends the account's others."""
+        addresses = self.emailaddress_set  # type: ignore[attr-defined]
+        addresses.all().delete()
+        if self.email:
+            addresses.create(email=self.email.lower(), primary=True).set_verified()
+        return self
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.is_active and self.is_superuser

@@ -1,5 +1,6 @@
 """The ways in: an invitation, and the link that the command line prints."""
 
+from allauth.account.adapter import get_adapter
 from allauth.account.forms import SignupForm
 from django.contrib import messages
 from django.contrib.auth import login
@@ -39,9 +40,14 @@ def _make_account(request: HttpRequest, invitation: Invitation) -> HttpResponse:
     form = SignupForm(request.POST or None, initial={"email": invitation.email})
     if form.is_valid():
         with refusal_shown(request), transaction.atomic():
+            if invitation.email.lower() == form.cleaned_data["email"].lower():
+                # The link was sent there.
+                get_adapter().stash_verified_email(request, invitation.email)
             user = form.save(request)
             members.accept(invitation=invitation, user=user)
             login(request, user)
+            for address in user.emailaddress_set.filter(verified=False):
+                address.send_confirmation(request, signup=True)
             return redirect(invitation.project)
     return render(request, "projects/invitation.html", {"invitation": invitation, "form": form})
 

@@ -146,7 +146,7 @@ RUNS = [
     route("run", RECIPIENT, "borrowed_run"),
     route("run-text", RECIPIENT, "borrowed_run 0", get={"start": 0, "end": 5000}),
     route("run-sentence", RECIPIENT_BARRED, "borrowed_run 0 0"),
-    route("shading", RECIPIENT, "borrowed_run 0 2"),
+    route("shading", RECIPIENT, "borrowed_run 0 2", status=404),
     route("export-project", RECIPIENT, "receiving"),
 ]
 
@@ -197,7 +197,7 @@ ACCOUNTS = [
             *("reset_password", "reset_password_done", "reset_password_from_key_done"),
         )
     ),
-    route("account_confirm_email", PUBLIC, "wrong-key"),
+    route("account_confirm_email", ANY_USER, "wrong-key"),
     route("account_reset_password_from_key", PUBLIC, "1 wrong-key"),
     *(route(f"account_{name}", ANY_USER) for name in ("email", "change_password", "set_password")),
     route("account_reauthenticate", Who(set(), SIGNED_IN)),

@@ -180,6 +180,16 @@ def test_a_text_stays_closed_when_its_corpus_is_deleted_or_left_behind(
     assert fresh(run).report == shown
 
 
+def test_a_shaded_text_is_not_shown_once_it_is_unshared(client, corpus, project, owner):
+    other = shared({"Unknown_Poem.txt": " ".join(POEM)}, closed=False)
+    run = ask(project, [corpus, other], "attribute", method="svm", block=50)
+    client.force_login(owner)
+    links = re.findall(r'"(/runs/\d+/shading/[^"]*)"', client.get(run.get_absolute_url()).text)
+    assert any(POEM[9] in client.get(link).text for link in links)
+    Corpus.objects.update(site_wide=False)
+    assert not any(POEM[9] in client.get(link).text for link in links)
+
+
 def test_a_part_that_does_not_say_what_it_holds_is_withheld():
     blocks = [
         Table(title="New", columns=["Text"], rows=[["secret"]]),

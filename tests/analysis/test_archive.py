@@ -117,7 +117,7 @@ def swap_layers(manifest):
         (lambda files: zipped(dict(list(files.items())[1:])), "is missing"),
         (lambda files: zipped(files | {list(files)[-2]: b"other"}), "has been altered"),
         (lambda files: zipped(files | {"stylosite.json": "[" * 100_000}), "do not fit together"),
-        (edited(lambda manifest: manifest.update(format=2)), "newer Stylosite"),
+        (edited(lambda manifest: manifest.update(format=99)), "newer Stylosite"),
         (edited(lambda manifest: manifest.pop("runs")), "runs: Field required"),
         (edited(lambda manifest: manifest["runs"][0]["texts"][0].update(version=99)), "do not fit together"),
         (edited(lambda manifest: manifest["runs"][0].update(name="x" * 999)), "do not fit together"),

@@ -98,6 +98,67 @@ def test_a_new_address_takes_effect_once_confirmed(client, sent, owner):
     assert User.objects.get(pk=owner.pk).email == "owner@example.org"
 
 
+def joined(client, project, owner, *, invited, typed):
+    _, path = members.invite(project=project, user=owner, role="viewer", email=invited)
+    client.post(path, {"username": "scholar", "email": typed, "password1": PASSWORD, "password2": PASSWORD})
+    return User.objects.get(username="scholar")
+
+
+def can_reset(sent, address):
+    before = len(sent(lambda: None))
+    return len(sent(lambda: Client().post(reverse("account_reset_password"), {"email": address}))) > before
+
+
+def confirmation_link(message):
+    return re.search(r"http://\S+/confirm-email/\S+", message.body)[0]
+
+
+@pytest.mark.parametrize("invited", ["", "old@example.org"])
+def test_a_mistyped_new_address_opens_nothing_and_the_old_one_stays(client, sent, project, owner, invited):
+    user = joined(client, project, owner, invited=invited, typed="old@example.org")
+    change = {"email": "stranger@example.org", "action_add": ""}
+    link = confirmation_link(sent(lambda: client.post(reverse("account_email"), change))[-1])
+    assert "stranger@example.org is not confirmed" in client.get(reverse("account_email")).text
+    stranger = Client()
+    assert stranger.post(link).url.startswith(reverse("account_login"))
+    stranger.force_login(owner)
+    assert stranger.post(link).status_code == 404
+    assert User.objects.get(pk=user.pk).email == "old@example.org"
+    assert not can_reset(sent, "stranger@example.org")
+    assert can_reset(sent, "old@example.org") == bool(invited)
+
+    client.post(link)
+    assert can_reset(sent, "stranger@example.org")
+    assert not can_reset(sent, "old@example.org")
+
+
+@pytest.mark.parametrize("by_invitation", [True, False])
+def test_an_address_typed_at_sign_up_resets_only_once_confirmed(
+    client, sent, project, owner, settings, by_invitation
+):
+    settings.OPEN_SIGN_UP = True
+    path = (
+        members.invite(project=project, user=owner, role="viewer")[1]
+        if by_invitation
+        else reverse("account_signup")
+    )
+    (message,) = sent(
+        lambda: client.post(path, {"username": "new", "email": "new@example.org", **NEW_PASSWORD})
+    )
+    assert not can_reset(sent, "new@example.org")
+    client.post(confirmation_link(message))
+    assert can_reset(sent, "new@example.org")
+
+
+def test_an_address_that_a_superuser_replaces_resets_no_more(client, sent):
+    user = User.objects.create_user("scholar", "lost@example.org", PASSWORD)
+    client.force_login(local_user())
+    form = {"username": "scholar", "email": "Found@example.org", "is_active": "on"}
+    client.post(reverse("admin:projects_user_change", args=[user.pk]), form)
+    assert not can_reset(sent, "lost@example.org")
+    assert can_reset(sent, "found@example.org")
+
+
 def test_without_a_mail_server_the_reset_page_says_what_to_do(client, settings):
     settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
     page = client.get(reverse("account_reset_password")).text

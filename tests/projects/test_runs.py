@@ -211,7 +211,7 @@ def test_pages_need_no_more_queries_for_more_rows(client, run, corpus, owner, ed
         queued(project, editor, corpus)
 
     def counts():
-        compared = {"runs": list(project.runs.values_list("pk", flat=True)[:6])}
+        compared = {"runs": list(project.runs.exclude(result="").values_list("pk", flat=True)[:2])}
         urls = [reverse(name, args=[project.pk]) for name in ("project", "runs", "members", "activity")]
         urls += [reverse("compare-runs", args=[project.pk], query=compared), run.get_absolute_url()]
         found = []

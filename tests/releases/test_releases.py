@@ -23,6 +23,8 @@ from stylosite.operating.backups import restore
 from tests.building import finished_run, work_off
 from tests.releases.make import IN_CLOSED_TEXT, IN_OWN_TEXT, PASSWORD, SECRET_KEY, described
 
+FILLED_BY_MIGRATING = ("auth_permission", "django_content_type", "account_emailaddress")
+
 pytestmark = pytest.mark.parametrize(
     "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda p: p.name
 )
@@ -56,10 +58,11 @@ def test_a_whole_site_opens(transactional_db, client, settings, release, expecte
     with connection.cursor() as cursor:
         for table, count in expected["rows"].items():
             cursor.execute(f"SELECT count(*) FROM {table}")
-            assert cursor.fetchone() == (count,) or table in ("auth_permission", "django_content_type"), table
+            assert cursor.fetchone() == (count,) or table in FILLED_BY_MIGRATING, table
     assert "Unknown_Note" in client.get(expected["published"]).text
     owner, project = authenticate(username="owner", password=PASSWORD), Project.objects.get(name="Letters")
     assert project.is_owner(owner)
+    assert owner.emailaddress_set.get().verified
     assert project.role_of(User.objects.get(username="editor")) == "editor"
     client.force_login(owner)
     check_project(client, project, owner, expected)
