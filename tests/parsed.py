@@ -11,6 +11,9 @@ from stylolib.text.tokens import Column, Tokens
 UNIVERSAL = {"DT": "DET", "IN": "ADP", "PRP": "PRON", "CC": "CCONJ"}
 PLAIN = "She/PRP saw/VBD the/DT house/NN ./."
 JOINED = "He/PRP ran/VBD ,/, and/CC they/PRP followed/VBD ./."
+NOUNS = [
+    first + second for first in ("mill", "barn", "sea", "hill") for second in ("cat", "man", "way", "top")
+]
 SHARED_SENTENCES = [
     "The/DT old/JJ dog/NN slept/VBD in/IN a/DT barn/NN ./.",
     "Rain/NN fell/VBD on/IN the/DT roof/NN of/IN the/DT mill/NN ./.",
@@ -39,11 +42,9 @@ def document(*sentences, store=None, name="Text.txt", **labels):
 def written(habit, seed, sentences=200):
     """Sentences that all authors share, and among them one author's habit."""
     chosen = random.Random(seed).choices([*SHARED_SENTENCES, habit], [1, 1, 1, 3], k=sentences)
-    # Or the texts would count as copies of each other.
-    words = random.Random(seed)
-    return [
-        re.sub(r"\w+(?=/(NN|JJ))", lambda _: "".join(words.choices("abcdefgh", k=5)), own) for own in chosen
-    ]
+    # With the same nouns throughout, the texts would count as copies of each other.
+    nouns = random.Random(seed)
+    return [re.sub(r"\w+(?=/NN)", lambda _: nouns.choice(NOUNS), own) for own in chosen]
 
 
 def two_authors(works=2):
