@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from stylolib.memory import collect_rarely
 from stylosite.embedded import services
 
 STYLOSITE = [str(Path(sys.executable).with_name("stylosite"))]
@@ -26,6 +27,7 @@ def pytest_load_initial_conftests(early_config):
     os.environ["STYLOSITE_THROWAWAY"] = "1"
     # As in the workers. Threads that compete with other processes for a core are far slower than one.
     os.environ["OMP_NUM_THREADS"] = "1"
+    collect_rarely()
     stack.enter_context(services())
     return (yield)
 

@@ -17,7 +17,7 @@ from stylolib.text.documents import Content, Document, Layer, MemoryStore
 from stylolib.text.tagging.models import can_tag
 from stylolib.text.tokens import Tokens
 
-# About 18 million words.
+# About 18 million words. A string counts twice: as it was given, and as it was cleaned.
 CHARACTERS_KEPT = 100_000_000
 LONGEST_PATH = 1000
 

@@ -84,8 +84,16 @@ def author_names(authors: Any, texts: int) -> list[str | None]:
         raise BadInput(
             "The second argument is the list of authors: give the texts in question as questioned=."
         )
-    given = column(authors, "authors", texts)
-    return [None if is_missing(author) else label(str(author), "")[0] for author in given]
+    return list(map(_author_name, column(authors, "authors", texts)))
+
+
+def _author_name(author: Any) -> str | None:
+    if is_missing(author):
+        return None
+    if isinstance(author, str):
+        return label(author, "")[0]
+    # One missing value turns a column of whole numbers into floats.
+    return str(int(author) if isinstance(author, float) and author.is_integer() else author)
 
 
 def function_name(kind: str) -> str:

@@ -74,7 +74,7 @@ def everything_served(client, owner, run):
     links += [reverse(name, args=[run.project_id]) for name in ("project", "runs")]
     archive = zipfile.ZipFile(archived(run.project, owner))
     bodies = [client.get(link).getvalue() for link in links] + list(map(archive.read, archive.namelist()))
-    for path in (f"projects/{run.project_id}/runs", f"runs/{run.pk}", f"runs/{run.pk}/result"):
+    for path in (f"projects/{run.project_id}/runs", f"runs/{run.pk}", f"runs/{run.pk}/result?whole=true"):
         bodies.append(api(client, owner, path).content)
     return page + b" ".join(bodies).decode(errors="ignore")
 

@@ -13,7 +13,9 @@ from stylolib.reports.exports.shading import shaded
 from stylolib.reports.schema import Block, Chart, Files, Paragraph, Report, Section, Shading, Table
 
 # A notebook keeps all that it shows. The result's `tables` have every row.
-MOST_ROWS = 200
+MOST_ROWS, MOST_CHARACTERS = 200, 100_000
+# A browser may set the labels in a wider font than the one that they were measured in.
+PADDING = {"left": 15, "top": 5, "right": 25, "bottom": 5}
 SCROLL = "max-height:26em;overflow:auto"
 CAUTION = f"border-left:4px solid {palette.COLOURS[4]};padding-left:.7em"
 NOTE = "opacity:.75;font-size:.92em"
@@ -58,7 +60,7 @@ def _block(block: Block, texts: Mapping[int, str]) -> Any:
             body = _table(block)
         case Chart():
             # Inside an image, a drawing can neither run a script nor disturb another's ids.
-            drawing = b64encode(pictures.svg(block.spec).encode()).decode()
+            drawing = b64encode(pictures.svg({"padding": PADDING} | block.spec).encode()).decode()
             body = _element("img", src=f"data:image/svg+xml;base64,{drawing}", alt=block.title)
         case Shading():
             body = _shading(block, texts.get(block.document, ""))
@@ -96,7 +98,7 @@ def _shading(shading: Shading, text: str) -> Any:
             "span", words, title=label, style=f"background:{palette.colour(hue)}{24 + 26 * depth:02x}"
         )
 
-    pieces = shaded(text, shading)
+    pieces = shaded(text[:MOST_CHARACTERS], shading)
     legend = [item for label, hue in pieces["hues"] for item in (shade(label, label, hue, 3), " ")]
     prose = []
     for part in pieces["parts"]:
@@ -104,4 +106,6 @@ def _shading(shading: Shading, text: str) -> Any:
         if part.get("text"):
             prose.append(shade(part["text"], part["label"], part["hue"], part["depth"]))
     body = _element("div", *prose, dir="auto", style=f"{SCROLL};white-space:pre-wrap")
-    return _element("div", _element("p", *legend), body)
+    rest = f"The first {MOST_CHARACTERS:,} of {len(text):,} characters."
+    more = [_element("p", rest, style=NOTE)] if len(text) > MOST_CHARACTERS else []
+    return _element("div", _element("p", *legend), body, *more)

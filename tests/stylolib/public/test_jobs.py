@@ -2,12 +2,14 @@ import base64
 import inspect
 import pickle
 
+import numpy as np
 import pytest
 from lxml import html
 
 import stylosite
 from stylolib.public.jobs import JOBS
 from stylolib.questions.registry import EXPERIMENTS
+from stylolib.reports.schema import Report, Section, Shading, Stretch, Table
 from tests.building import prose
 
 HOSTILE = '<img src=x onerror="alert(1)">'
@@ -53,9 +55,24 @@ def test_tables_charts_and_files(tmp_path):
     assert b"text 8" in stylosite.cluster(TEXTS).files["distances.csv"]
 
 
+def test_a_notebook_shows_only_the_start_of_what_is_long():
+    table = Table(title="Long", columns=["n"], rows=[[number] for number in range(5000)])
+    shading = Shading(title="Novel", document=0, stretches=[Stretch(start=0, end=10**6, label="A\0")])
+    report = Report(answer=["Done."], sections=[Section(title="All", blocks=[table, shading])])
+    result = stylosite.Result(report, {}, lambda number: "word " * 200_000)
+    assert len(result.tables["Long"]) == 5000
+    assert len(page := result._repr_html_()) < 120_000
+    assert "200 of 5,000 rows" in page
+    assert "100,000 of 1,000,000 characters" in page
+
+
 def test_questioned_texts_are_marked_as_on_the_site(tmp_path):
     marked = stylosite.attribute([*TEXTS, *ASKED * 2], [*AUTHORS, None, "Disputed"], method="delta")
     assert [result["file"] for result in marked.data["results"]] == ["text 09", "text 10"]
+    coded = stylosite.attribute(
+        [*TEXTS, *ASKED], np.array([0] * 3 + [1] * 3 + [2] * 3 + [np.nan]), method="delta"
+    )
+    assert [list(result["scores"]) for result in coded.data["results"]] == [["0", "1", "2"]]
     (tmp_path / "A_Letter.txt").write_text(prose(1, 9))
     (result,) = stylosite.attribute(TEXTS, AUTHORS, questioned=tmp_path, method="delta").data["results"]
     assert (result["file"], result["author"]) == ("A_Letter.txt", "B")
