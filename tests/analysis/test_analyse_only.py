@@ -188,6 +188,7 @@ def test_a_shaded_text_is_not_shown_once_it_is_unshared(client, corpus, project,
     assert any(POEM[9] in client.get(link).text for link in links)
     Corpus.objects.update(site_wide=False)
     assert not any(POEM[9] in client.get(link).text for link in links)
+    assert api(client, owner, f"runs/{run.pk}/result?whole=true").json()["shaded_texts"] == {}
 
 
 def test_a_part_that_does_not_say_what_it_holds_is_withheld():
