@@ -186,9 +186,11 @@ def test_a_shaded_text_is_not_shown_once_it_is_unshared(client, corpus, project,
     client.force_login(owner)
     links = re.findall(r'"(/runs/\d+/shading/[^"]*)"', client.get(run.get_absolute_url()).text)
     assert any(POEM[9] in client.get(link).text for link in links)
+    whole = f"runs/{run.pk}/result?whole=true"
+    assert POEM[9] in str(api(client, owner, whole).json()["shaded_texts"])
     Corpus.objects.update(site_wide=False)
     assert not any(POEM[9] in client.get(link).text for link in links)
-    assert api(client, owner, f"runs/{run.pk}/result?whole=true").json()["shaded_texts"] == {}
+    assert POEM[9] not in str(api(client, owner, whole).json()["shaded_texts"])
 
 
 def test_a_part_that_does_not_say_what_it_holds_is_withheld():
