@@ -1,6 +1,7 @@
 """Discussing runs and texts. Every member may comment, viewers too."""
 
 import re
+from collections.abc import Container
 
 from django.db import transaction
 
@@ -8,11 +9,16 @@ from analysis.models import Comment, Run
 from corpora.models import Corpus, Text
 from projects.access import require
 from projects.activity import notify, record
-from projects.models import Project, User
+from projects.models import Notice, Project, User
 from stylolib.errors import Refusal
 
-# A username may hold full stops, but one that ends a sentence is no part of it.
-MENTION = re.compile(r"(?<![\w@])@([\w.@+-]*\w)")
+MENTION = re.compile(r"(?<![\w@])@([\w.@+-]{1,160})")
+
+
+def mentioned(typed: str, members: Container[str]) -> str:
+    """The start of what follows an @ that is a member's name, if any. Both a name and a sentence may end in a stop."""
+    lengths = range(len(typed), len(typed.rstrip(".@+-")) - 1, -1)
+    return next((typed[:length] for length in lengths if typed[:length].casefold() in members), "")
 
 
 @transaction.atomic
@@ -28,8 +34,17 @@ def add_comment(*, project: Project, user: User, on: Run | Text, body: str) -> C
     return comment
 
 
+@transaction.atomic
 def delete_comment(*, comment: Comment, user: User) -> None:
     require(comment.user == user or comment.project.is_owner(user))
+    if comment.user != user:
+        record(
+            project=comment.project,
+            user=user,
+            did=f"deleted a comment by {comment.signed} on",
+            what=comment.subject,
+        )
+    Notice.objects.filter(path=comment.get_absolute_url()).delete()
     comment.delete()
 
 
@@ -51,12 +66,14 @@ def _checked(body: str) -> str:
 def _tell(comment: Comment, writer: User) -> None:
     """Those mentioned, those who spoke before, and whoever asked the question."""
     project, subject = comment.project, comment.subject
-    mentioned = {name.casefold() for name in MENTION.findall(comment.body)}
+    members = User.objects.filter(memberships__project=project)
+    names = {member.username.casefold() for member in members}
+    called = {mentioned(typed, names).casefold() for typed in MENTION.findall(comment.body)}
     involved: set[int | None] = set(subject.comments.filter(project=project).values_list("user", flat=True))
     if comment.run:
         involved.add(comment.run.created_by_id)
-    for member in User.objects.filter(memberships__project=project).exclude(pk=writer.pk):
-        named = member.username.casefold() in mentioned
+    for member in members.exclude(pk=writer.pk):
+        named = member.username.casefold() in called
         if named or member.pk in involved:
             text = f"{writer} {'mentioned you' if named else 'commented'} on “{subject}”."
             notify(user=member, project=project, text=text, path=comment.get_absolute_url(), by_mail=named)

@@ -36,6 +36,7 @@ class Run(models.Model):
     spec = models.JSONField()
     job = models.OneToOneField(Job, models.RESTRICT, related_name="run")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="runs")
+    signed = models.CharField(max_length=150, blank=True, help_text="Who asked an imported run.")
     created = models.DateTimeField(auto_now_add=True)
     libraries = models.JSONField(default=dict, blank=True, help_text="The versions that computed the result.")
     summary = models.TextField(blank=True)
@@ -82,6 +83,10 @@ class Run(models.Model):
         if not analyse_only.objection(self.kind, self.spec, questioned=True) or not self.closed_texts:
             return ""
         return analyse_only.objection(self.kind, self.spec, questioned=any(self.closed_texts.values()))
+
+    @property
+    def asked_by(self) -> str:
+        return str(self.created_by or self.signed)
 
     @property
     def headline(self) -> str:

@@ -39,9 +39,11 @@ def invite(*, project: Project, user: User, role: str, email: str = "") -> tuple
     return invitation, path
 
 
+@transaction.atomic
 def withdraw(*, invitation: Invitation, user: User) -> None:
     require(invitation.project.is_owner(user))
     invitation.delete()
+    record(project=invitation.project, user=user, did=f"withdrew the invitation of a new {invitation.role}")
 
 
 def invitation_for(token: str) -> Invitation | None:

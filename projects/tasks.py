@@ -1,6 +1,7 @@
 """The one Celery task. Each app's `tasks` module registers the actions that units can name."""
 
 import gc
+import os
 from typing import Any
 
 from celery import shared_task
@@ -12,20 +13,20 @@ from projects.jobs.wake import TASK, send_wake_ups
 from projects.jobs.watchdog import Watchdog
 from projects.jobs.worker_loop import limit_memory, work_for_a_while
 
-# Set in the worker before it forks its processes.
-watchdog: Watchdog
+# The worker sets these before it starts its processes. Spawned ones, as on macOS, inherit only the environment.
+NAME, MEMORY = "STYLOSITE_THIS_WORKER", "STYLOSITE_THIS_WORKERS_BYTES"
 
 
 @worker_init.connect
 def start_watchdog(sender: Any, **_: Any) -> None:
-    global watchdog
     watchdog = Watchdog(sender.concurrency)
+    os.environ.update({NAME: watchdog.name, MEMORY: str(watchdog.memory)})
     watchdog.start()
 
 
 @worker_process_init.connect
 def prepare_process(**_: Any) -> None:
-    limit_memory(watchdog.memory)
+    limit_memory(int(os.environ[MEMORY]))
     # Or every full collection walks all the imported modules.
     gc.freeze()
 
@@ -34,5 +35,5 @@ def prepare_process(**_: Any) -> None:
 def work() -> None:
     close_old_connections()
     # Celery replaces a child that has grown too large only between tasks, so a task does not last.
-    if work_for_a_while(watchdog.name, next_units):
+    if work_for_a_while(os.environ[NAME], next_units):
         send_wake_ups(1)

@@ -3,6 +3,7 @@ from django.urls import path
 from django.views.generic import TemplateView
 
 from projects.addresses import ConfirmAddress
+from projects.resending import held_form
 from projects.views import entering, projects, team
 
 urlpatterns = [
@@ -14,6 +15,7 @@ urlpatterns = [
         login_required(ConfirmAddress.as_view()),
         name="account_confirm_email",
     ),
+    path("account/held-form/", held_form, name="held-form"),
     path("notices/", projects.notices, name="notices"),
     path("projects/new/", projects.new_project, name="new-project"),
     path("projects/<int:pk>/settings/", projects.project_settings, name="project-settings"),

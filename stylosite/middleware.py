@@ -35,6 +35,24 @@ def limited_bodies(get_response: Handler) -> Handler:
     return middleware
 
 
+def json_api_errors(get_response: Handler) -> Handler:
+    """An unknown address or method never reaches the API's own handlers."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        problem = {404: "There is no such address", 405: "This address does not take that method"}.get(
+            response.status_code
+        )
+        if problem and request.path.lstrip("/").startswith("api/") and "json" not in response["Content-Type"]:
+            allowed = {name: value for name, value in response.items() if name == "Allow"}
+            return JsonResponse(
+                {"detail": f"{problem}: see /api/v1/docs."}, status=response.status_code, headers=allowed
+            )
+        return response
+
+    return middleware
+
+
 def spooled_admin_uploads(get_response: Handler) -> Handler:
     """The admin checks a form's token before its view runs, which is too late to limit or spool the files."""
 

@@ -94,6 +94,7 @@ class Run(Record):
     kind: str
     spec: dict[str, Any]
     created: AwareDatetime
+    signed: str = ""
     state: Literal["done", "failed", "cancelled"]
     error: str
     libraries: dict[str, str]

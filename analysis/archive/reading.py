@@ -13,6 +13,7 @@ from corpora.browsing.criteria import Criteria
 from corpora.curating import labelling
 from corpora.models import Annotation, Batch, Corpus, Selection, Text, Upload, Version
 from corpora.models.content import IMPORTED
+from corpora.tagging import tag_in_background
 from projects.models import Job, Project, User
 from projects.services import create_project
 from stylolib.errors import Refusal
@@ -32,14 +33,17 @@ def import_project(*, data: bytes, user: User) -> Project:
     """A new project that the user owns. Either all of it is made, or nothing."""
     archive = Archive(data, most_members=MOST_MEMBERS)
     limits.check_size(archive.unpacked_size, LARGEST_UNPACKED)
-    if manifest.MANIFEST not in archive:
+    # Some systems unpack a download, and people then zip its folder.
+    found = [name for name, _ in archive.members if name.rpartition("/")[2] == manifest.MANIFEST]
+    if len(found) != 1:
         raise Refusal("This is not a Stylosite archive. A ZIP of texts is uploaded to a corpus instead.")
     try:
-        contents = json.loads(archive.read(manifest.MANIFEST, LARGEST_MANIFEST))
+        contents = json.loads(archive.read(found[0], LARGEST_MANIFEST))
         if contents["format"] not in range(1, manifest.FORMAT + 1):
             raise Refusal("The archive is from a newer Stylosite than this one: upgrade this server first.")
         with transaction.atomic():
-            return _Reader(archive, manifest.Manifest.model_validate(contents), user).project()
+            folder = found[0].removesuffix(manifest.MANIFEST)
+            return _Reader(archive, folder, manifest.Manifest.model_validate(contents), user).project()
     except ValidationError as invalid:
         error = invalid.errors()[0]
         raise _damaged(f"{'.'.join(map(str, error['loc']))[:100]}: {error['msg']}") from invalid
@@ -52,8 +56,8 @@ def _damaged(how: str) -> Refusal:
 
 
 class _Reader:
-    def __init__(self, archive: Archive, contents: manifest.Manifest, user: User) -> None:
-        self.archive, self.contents, self.user = archive, contents, user
+    def __init__(self, archive: Archive, folder: str, contents: manifest.Manifest, user: User) -> None:
+        self.archive, self.folder, self.contents, self.user = archive, folder, contents, user
 
     def project(self) -> Project:
         contents = self.contents
@@ -76,6 +80,9 @@ class _Reader:
             made.corpora.set(self.corpora[place] for place in selection.corpora)
         for run in contents.runs:
             self._run(run)
+        for corpus in self.corpora:
+            # The export may have come before the tagging ended.
+            tag_in_background(corpus.texts.all())
         return self.home
 
     def _version(self, entry: manifest.Version) -> int:
@@ -154,7 +161,7 @@ class _Reader:
             result = result and first_format.marked(result, entry.kind)
         run = Run.objects.create(
             project=self.home,
-            **entry.model_dump(include={"name", "kind", "spec", "tags", "pinned"}),
+            **entry.model_dump(include={"name", "kind", "spec", "tags", "pinned", "signed"}),
             # Anyone can edit an archive, so its results are not this server's word.
             libraries=entry.libraries | {"computed": "on another server, and imported"},
             job=_ended("carry_out", entry.state, entry.error),
@@ -182,7 +189,7 @@ class _Reader:
         )
 
     def _blob(self, digest: str) -> bytes:
-        data = self.archive.read(f"files/{digest}")
+        data = self.archive.read(f"{self.folder}files/{digest}")
         if hashlib.sha256(data).hexdigest() != digest:
             raise _damaged("a file in it has been altered")
         return data

@@ -127,6 +127,7 @@ class _Writer:
                     key: getattr(run, key)
                     for key in ("name", "kind", "spec", "created", "libraries", "tags", "pinned")
                 },
+                "signed": run.asked_by,
                 "state": run.job.state if run.job.is_finished else Job.State.CANCELLED,
                 "error": run.job.error,
                 "result": self._blob(run.report.model_dump_json().encode())

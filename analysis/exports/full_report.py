@@ -46,7 +46,7 @@ def _content(run: Run, user: User) -> dict[str, Any]:
         }
         for section in sections
     ]
-    by = f" · asked by {run.created_by}" if run.created_by else ""
+    by = f" · asked by {run.asked_by}" if run.asked_by else ""
     return {
         "title": run.name,
         "byline": f"{run.project.name} · run {run.pk} · {date_format(run.created, 'j F Y')}{by}",

@@ -100,6 +100,7 @@ def delete_run(*, run: Run, user: User) -> None:
     require(run.can_delete(user))
     record(project=run.project, user=user, did="deleted the run", what=run.name)
     job, versions = run.job, list(run.texts.values_list("version", flat=True))
+    run.project.notices.filter(path__startswith=run.get_absolute_url()).delete()
     run.delete()
     job.delete()
     drop_unheld(versions)

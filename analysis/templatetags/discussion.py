@@ -5,7 +5,7 @@ from django.db.models import F, Prefetch, Q
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from analysis.comments import MENTION
+from analysis.comments import MENTION, mentioned
 from analysis.models import Run
 from corpora.models import Text
 from projects.activity import mark_read
@@ -39,6 +39,7 @@ def with_mentions(body: str, project: Project) -> SafeString:
     def shown(number: int, part: str) -> str:
         if number % 2 == 0:
             return part
-        return format_html('<b class="mention">@{}</b>', part) if part.casefold() in members else f"@{part}"
+        name = mentioned(part, members)
+        return format_html('<b class="mention">@{}</b>{}', name, part[len(name) :]) if name else f"@{part}"
 
     return format_html_join("", "{}", ([shown(*numbered)] for numbered in enumerate(MENTION.split(body))))

@@ -13,7 +13,7 @@ from corpora.models.content import PART
 from projects.access import require
 from projects.activity import record
 from projects.jobs.queue import cancel
-from projects.models import Job, User
+from projects.models import Job, Project, User
 from stylolib.errors import Refusal
 
 # The apps that use texts answer with sentences. Sent with `texts` and `versions`.
@@ -104,11 +104,23 @@ def delete_corpus(*, corpus: Corpus, user: User, purge: bool = False) -> None:
     versions = list(corpus.versions.values_list("pk", flat=True))
     imports = list(corpus.batches.values_list("job", flat=True))
     did = f"{'purged' if purge else 'deleted'} the corpus"
-    record(project=corpus.project, user=user, did=did, what=corpus.name)
+    for project in {corpus.project, *_recipients(corpus)}:
+        record(project=project, user=user, did=did, what=corpus.name)
     Upload.objects.filter(batch__corpus=corpus).only("pk").delete()
     corpus.delete()
     Job.objects.filter(pk__in=imports).delete()
     (purge_versions if purge else drop_unheld)(versions)
+
+
+def _recipients(corpus: Corpus) -> QuerySet[Project]:
+    """Of a corpus that is shared with the whole site, those that have used it."""
+    if not corpus.site_wide:
+        return corpus.shared_with.all()
+    users = Project.objects.filter(runs__texts__version__corpus=corpus).values("pk")
+    selecting = corpus.selections.values("project")
+    return Project.objects.filter(
+        Q(pk__in=users) | Q(pk__in=selecting) | Q(pk__in=corpus.shared_with.values("pk"))
+    )
 
 
 def drop_unheld(versions: Sequence[int]) -> None:

@@ -27,6 +27,11 @@ class SpooledFile(UploadedFile):
         super().__init__(spool, name, size=size)
         self._spool, self._start, self._length = spool, start, size
 
+    def chunks(self, chunk_size: int | None = None) -> Iterator[bytes]:
+        self._spool.seek(self._start)
+        for left in range(self._length, 0, -(size := chunk_size or limits.MB)):
+            yield self._spool.read(min(left, size))
+
     def entries(self, path: str = "") -> Iterator[Entry | Problem]:
         """A file that is too large is never read. `path` renames it, since an upload's name loses its folders."""
         name = path or self.name or ""

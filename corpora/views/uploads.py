@@ -18,6 +18,7 @@ from corpora.views import bulk
 from corpora.views.scope import Scope, get_corpus, visible_project
 from projects.access import Request
 from projects.activity import mark_read
+from projects.resending import repeated
 from projects.views import progress_or_refresh
 from stylolib.reading.limits import MB
 
@@ -54,6 +55,9 @@ def upload(request: Request, pk: int) -> HttpResponse:
 
 @csrf_protect
 def _receive(request: Request, corpus: Corpus) -> HttpResponse:
+    # The page's script sends one upload at a time, and expects JSON.
+    if request.accepts("text/html") and (answer := repeated(request)):
+        return answer
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
         return _refuse(request, corpus, first_error(form))

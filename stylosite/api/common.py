@@ -15,7 +15,7 @@ from stylolib.errors import Refusal
 
 # PostgreSQL cannot hold a null character.
 Words = Annotated[str, Field(pattern=r"^[^\x00]*$")]
-Name = Annotated[Words, Field(min_length=1, max_length=200)]
+Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*[^\x00\s][^\x00]*$")]
 Note = Annotated[Words, Field(max_length=5000)]
 IfMatch = Annotated[
     str, Header(alias="If-Match", description="The ETag that you read. If it is stale, nothing is changed.")

@@ -7,6 +7,7 @@ from django.http import FileResponse, HttpResponse
 from ninja import File, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 
+from analysis.runs import removal
 from analysis.views import archives
 from projects import members, services
 from projects.access import Request, get_project
@@ -94,6 +95,13 @@ def change_project(
     services.update_project(project=project, user=request.user, **values)
     set_etag(response, _editable(project))
     return project
+
+
+@router.delete("/projects/{int:pk}", response=answers(None, 204))
+def delete_project(request: Request, pk: int) -> Status:
+    """With its runs and its own corpora. It cannot be undone."""
+    removal.delete_project(project=get_project(request, pk), user=request.user)
+    return Status(204, None)
 
 
 @router.get("/projects/{int:pk}/members", response=answers(list[Member]))

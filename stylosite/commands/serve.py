@@ -1,5 +1,7 @@
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -27,6 +29,7 @@ def serve(port: int, host: str, demo: bool, workers: bool, sign_in_link: bool | 
     with (
         until_interrupted(),
         web.listen(host, port) as listener,
+        _linked_to(f"http://{web.address(listener)}") as url,
         session(workers=workers),
         web.web_server(listener) as wait_for_answer,
     ):
@@ -39,7 +42,6 @@ def serve(port: int, host: str, demo: bool, workers: bool, sign_in_link: bool | 
 
             load_demo(local_user())
         wait_for_answer()
-        url = f"http://{web.address(listener)}"
         click.echo(f"Stylosite is running at {url}/")
         if sign_in_link is None:
             # Others may read the logs of a team's server, including one behind a proxy on this machine.
@@ -49,3 +51,11 @@ def serve(port: int, host: str, demo: bool, workers: bool, sign_in_link: bool | 
         click.echo("Press Ctrl-C to stop.")
         connections.close_all()
         threading.Event().wait()
+
+
+@contextmanager
+def _linked_to(url: str) -> Iterator[str]:
+    """Links in mail lead to this address, unless the settings give a public one."""
+    if not os.environ.get("SITE_URL") and not os.environ.get("ALLOWED_HOSTS"):
+        os.environ["SITE_URL"] = url
+    yield url

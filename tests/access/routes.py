@@ -64,6 +64,7 @@ PASTED = {"title": "Note", "text": "Some words."}
 PROJECTS = [
     route("home", ANY_USER),
     route("account", ANY_USER),
+    route("held-form", ANY_USER),
     route("notices", ANY_USER, get={}, post={}),
     route("new-project", ANY_USER, get={}, post=NAMED),
     route("import-project", ANY_USER, get={}, post={"archive": FILE}),
@@ -163,6 +164,7 @@ API = [
         for name in ("read_project", "list_members", "list_corpora", "list_selections", "list_runs")
     ),
     route("api:change_project", EDITOR, "project", patch=NAMED),
+    route("api:delete_project", OWNER, "project", delete={}),
     route("api:invite", OWNER, "project", post={"role": "owner"}),
     route("api:export_project", OWNER, "project"),
     route("api:create_corpus", EDITOR, "project", post=NAMED),

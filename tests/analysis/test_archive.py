@@ -96,6 +96,20 @@ def test_texts_shared_for_analysis_only_stay_behind(corpus, project, owner, outs
     assert not run.texts.get(name="C_Six.txt").can_read(outsider)
 
 
+def test_an_archive_that_is_zipped_again_inside_its_folder_keeps_who_asked_and_resumes_tagging(
+    corpus, project, owner, outsider
+):
+    finished_run(corpus, owner)
+    again = zipped({f"letters/{name}": data for name, data in members(exported(project, owner)).items()})
+    copy = import_project(data=again, user=outsider)
+    assert copy.runs.get().asked_by == "owner"
+    work_off()
+    assert (
+        Annotation.objects.filter(version__corpus__project=copy, layer="tagged").exclude(data=None).count()
+        == 5
+    )
+
+
 def edited(change):
     def damage(files):
         manifest = json.loads(files["stylosite.json"])

@@ -45,6 +45,21 @@ def test_a_token_is_shown_once_stored_hashed_and_revocable(client, owner):
     assert client.get("/api/v1/projects", headers=bearer).status_code == 401
 
 
+def test_every_error_is_json(call, client, project):
+    for response, status in (
+        (call("get", "nothing"), 404),
+        (client.get("/", PATH_INFO="//api/v1/projects"), 404),
+        (call("put", "projects"), 405),
+        (call("post", "projects", {"name": " \t"}), 422),
+    ):
+        assert (response.status_code, list(response.json())) == (status, ["detail"])
+
+
+def test_an_owner_deletes_a_project(call, corpus):
+    assert call("delete", f"projects/{corpus.project_id}").status_code == 204
+    assert call("get", "projects").json()["count"] == 0
+
+
 def test_lists_are_paginated(call, corpus):
     page = call("get", f"corpora/{corpus.pk}/texts", {"limit": 2, "offset": 3}).json()
     assert page["count"] == 5

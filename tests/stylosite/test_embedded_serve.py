@@ -3,6 +3,7 @@ import os
 import signal
 import socket
 import subprocess
+from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import pytest
@@ -92,3 +93,34 @@ def test_a_busy_port_is_refused_in_one_sentence(env):
     assert done.returncode != 0
     (line,) = done.stderr.splitlines()
     assert f"Port {port} is in use" in line
+
+
+SPAWNING = """
+import sys
+if "celery" in sys.orig_argv:
+    import billiard
+    billiard.set_start_method("spawn")
+"""
+IMPORTING = """
+import time
+from corpora.intake.importing import receive
+from corpora.models import Corpus
+from stylolib.reading.batches import Entry
+corpus = Corpus.objects.create(name="Spawned")
+receive(corpus=corpus, entries=[Entry("A_One.txt", b"Some words.")], language="en", tag=False)
+while not corpus.texts.exists():
+    time.sleep(0.2)
+"""
+
+
+def test_workers_that_are_spawned_as_on_macos_do_their_work(env, home, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SPAWNING)
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(tmp_path), env.get("PYTHONPATH")]))
+    with serving(env) as site:
+        assert site.stylosite("manage", "shell", "-c", IMPORTING, timeout=90).returncode == 0
+        commands = [Path(f"/proc/{pid}/cmdline").read_text() for pid in worker_processes(home)]
+        assert any("billiard.spawn" in command for command in commands)
+        # The spare process would make up for children that fail.
+        assert "Traceback" not in next(home.glob("logs/worker*.log")).read_text()
+        # Mail is written by the site and its workers, and must lead to this port.
+        assert f"SITE_URL={site.url}\0" in Path(f"/proc/{service_pid(home, 'worker')}/environ").read_text()
