@@ -1,14 +1,17 @@
 from collections.abc import Iterator
+from hashlib import sha256
+from itertools import count
 from typing import Any
 
 from django import forms
 
 from corpora.browsing.criteria import FIELD
 from corpora.curating import labelling, pooling
-from corpora.models import Corpus, Selection, Text
+from corpora.models import Corpus, Selection, Text, Upload
 from projects.conflicts import NoOverwriting
 from stylolib.errors import Refusal
 from stylolib.reading.batches import Entry, Problem
+from stylolib.reading.intake import text_name
 from stylolib.reading.language import language_code
 
 
@@ -63,11 +66,17 @@ class PasteForm(forms.Form):
     )
     text = forms.CharField(widget=forms.Textarea({"rows": 12}))
 
-    def entry(self) -> Entry:
-        """Named as a file would be, which gives it its labels."""
+    def entry(self, corpus: Corpus) -> Entry:
+        """Named as a file would be, which gives it its labels. A number keeps it from replacing another text."""
         parts = (self.cleaned_data["author"] or "Unknown", self.cleaned_data["title"])
-        name = "_".join(part.replace("_", " ").replace("/", "-") for part in parts)
-        return Entry(f"{name}.txt", self.cleaned_data["text"].encode("utf-8-sig"))
+        stem = text_name("_".join(part.replace("_", " ").replace("/", "-") for part in parts))
+        data = self.cleaned_data["text"].encode("utf-8-sig")
+        others = Upload.objects.filter(batch__corpus=corpus, name__contains=stem).exclude(
+            digest=sha256(data).hexdigest()
+        )
+        taken = {name.rpartition("/")[2] for name in others.values_list("name", flat=True)}
+        names = (f"{stem} ({number}).txt" if number > 1 else f"{stem}.txt" for number in count(1))
+        return Entry(next(name for name in names if name not in taken), data)
 
 
 class BulkForm(forms.Form):

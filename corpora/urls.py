@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from corpora.views import bulk, corpus, search, selections, texts, uploads
+from corpora.views import bulk, corpus, held, search, selections, texts, uploads
 
 
 def _tabs(prefix: str, kind: str) -> list[URLPattern]:
@@ -25,6 +25,7 @@ urlpatterns = [
     path("corpora/<int:pk>/checks/", corpus.checks, name="corpus-checks"),
     path("corpora/<int:pk>/edit/", corpus.edit_corpus, name="edit-corpus"),
     path("corpora/<int:pk>/delete/", corpus.delete_corpus, name="delete-corpus"),
+    path("corpora/<int:pk>/deleted/", held.deleted_texts, name="deleted-texts"),
     path("corpora/<int:pk>/retag/", corpus.retag, name="retag"),
     path("corpora/<int:pk>/change/", bulk.change_texts, name="change-texts"),
     path("corpora/<int:pk>/merge/", bulk.merge_authors, name="merge-authors"),

@@ -39,6 +39,10 @@ class AuthorAdmin(Label):
     search_fields = ["name"]
     actions = ["merge"]
 
+    def save_model(self, request: Request, obj: Author, form: AuthorForm, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        labelling.follow_authors(obj.corpus, {form.initial["name"]: obj.name})
+
     @admin.display(description="Texts", ordering="text_count")
     def text_count(self, author: Any) -> str:
         return link(list_url("text", work__author__id__exact=author.pk), f"{author.text_count:,}")

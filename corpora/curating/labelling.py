@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db import transaction
 
 from corpora.models import Annotation, Author, Corpus, Text, Work
@@ -9,6 +10,7 @@ from corpora.models.content import IMPORTED
 from corpora.tagging import tag_in_background
 from stylolib.errors import Refusal
 from stylolib.reading.intake import Label, label
+from stylolib.wording import listed
 
 NOT_FIELDS = ("author", "work", "title", "language", "file")
 
@@ -46,7 +48,12 @@ def drop_unused(corpus: Corpus) -> None:
 
 def save(texts: Sequence[Text]) -> None:
     """Store changed labels. Tags that came with a file follow it into its corrected language."""
+    if not texts:
+        return
+    corpus, before = texts[0].corpus, _texts_by_author(texts[0].corpus)
     Text.including_parts.bulk_update(texts, ["work", "language", "fields"], batch_size=500)
+    new_names = {own: name for name, own in _texts_by_author(corpus).items() if name not in before}
+    follow_authors(corpus, {name: new_names[own] for name, own in before.items() if own in new_names})
     languages = {text.version_id: text.language for text in texts}
     layers = Annotation.objects.filter(version__in=languages, layer=Annotation.Layer.TAGGED)
     present = set(layers.values_list("version", "language"))
@@ -54,6 +61,26 @@ def save(texts: Sequence[Text]) -> None:
     for layer in layers.filter(version__in=lacking, tool=IMPORTED).order_by("version").distinct("version"):
         layer.pk, layer.language = None, languages[layer.version_id]
         layer.save()
+
+
+def _texts_by_author(corpus: Corpus) -> dict[str, tuple[int, ...]]:
+    texts = Text.including_parts.filter(corpus=corpus).exclude(work__author=None).order_by()
+    return {
+        name: tuple(own)
+        for name, own in texts.values_list("work__author__name").annotate(own=ArrayAgg("pk", order_by="pk"))
+    }
+
+
+def follow_authors(corpus: Corpus, renamed: Mapping[str, str]) -> None:
+    """Saved selections name their authors, and must keep those who are renamed or merged."""
+    if not renamed:
+        return
+    for selection in corpus.selections.select_for_update(of=["self"], no_key=True).order_by("pk"):
+        if renamed.keys() & (names := selection.criteria.get("authors", [])):
+            elsewhere = Author.objects.filter(corpus__selections=selection).exclude(corpus=corpus)
+            kept = elsewhere.filter(name__in=names).values_list("name", flat=True)
+            selection.criteria["authors"] = list(dict.fromkeys([*(renamed.get(n, n) for n in names), *kept]))
+            selection.save(update_fields=["criteria"])
 
 
 @transaction.atomic
@@ -64,13 +91,19 @@ def set_author(*, corpus: Corpus, texts: Sequence[Text], author: str | None) -> 
 
 @transaction.atomic
 def set_work(*, corpus: Corpus, texts: Sequence[Text], title: str) -> None:
-    """Each author's texts among these become one work."""
-    _move(corpus, _locked(corpus, texts), lambda text: label(text.author_name, title))
+    texts = _locked(corpus, texts)
+    if len(authors := {text.author_name or "questioned" for text in texts}) > 1:
+        raise Refusal(
+            f"A work has one author, and these texts are of {listed(sorted(authors))}: choose one's texts."
+        )
+    _move(corpus, texts, lambda text: label(text.author_name, title))
 
 
 @transaction.atomic
 def merge_authors(*, corpus: Corpus, authors: Sequence[Author], name: str) -> None:
     set_author(corpus=corpus, texts=list(Text.including_parts.filter(work__author__in=authors)), author=name)
+    if kept := label(name, "")[0]:
+        follow_authors(corpus, {author.name: kept for author in authors})
 
 
 @transaction.atomic

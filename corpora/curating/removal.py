@@ -1,9 +1,10 @@
 """Deleting and purging. Deleting leaves finished runs their copy of a text; purging takes that too."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import models, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.dispatch import Signal
 from django.template.defaultfilters import pluralize
 
@@ -15,6 +16,7 @@ from projects.activity import record
 from projects.jobs.queue import cancel
 from projects.models import Job, Project, User
 from stylolib.errors import Refusal
+from stylolib.wording import counted
 
 # The apps that use texts answer with sentences. Sent with `texts` and `versions`.
 dependants_wanted = Signal()
@@ -110,6 +112,35 @@ def delete_corpus(*, corpus: Corpus, user: User, purge: bool = False) -> None:
     corpus.delete()
     Job.objects.filter(pk__in=imports).delete()
     (purge_versions if purge else drop_unheld)(versions)
+
+
+def held_by_runs(corpus: Corpus) -> dict[str, list[int]]:
+    """By name, the versions that runs hold of texts that have been deleted, or long since replaced."""
+    left = (
+        corpus.versions.filter(text=None, former_text=None)
+        .exclude(digest="")
+        .annotate(name=F("run_texts__name"))
+    )
+    held = defaultdict(list)
+    for name, pk in left.filter(name__isnull=False).values_list("name", "pk").distinct():
+        held[name].append(pk)
+    return dict(held)
+
+
+@transaction.atomic
+def purge_deleted(*, corpus: Corpus, user: User, names: Sequence[str]) -> None:
+    require(corpus.can_edit(user))
+    labelling.lock(corpus)
+    held = held_by_runs(corpus)
+    if not names or not held.keys() >= set(names):
+        raise Refusal("No run holds some of those texts any more, so nothing was purged: choose again.")
+    purge_versions([version for name in names for version in held[name]])
+    record(
+        project=corpus.project,
+        user=user,
+        did=f"purged {counted(len(names), 'deleted text')} from",
+        what=corpus,
+    )
 
 
 def _recipients(corpus: Corpus) -> QuerySet[Project]:

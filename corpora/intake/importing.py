@@ -1,6 +1,7 @@
 """From files to texts. The site, the admin and the command line all come through `receive`."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +25,7 @@ from stylolib.reading import intake, limits
 from stylolib.reading.batches import Entry, Problem, is_sheet
 from stylolib.reading.cleaning.characters import normalise_characters
 from stylolib.reading.formats.frequency_tables import Frequencies
+from stylolib.reading.language import detect_language
 from stylolib.reading.metadata.labels import Description, Sheet
 from stylolib.reading.reading import Reading
 from stylolib.text.overlap import fingerprint
@@ -72,6 +74,10 @@ def _uploads(batch: Batch, entries: Iterable[Entry | Problem]) -> Iterator[Uploa
     present = dict(texts)
     # A file that comes again by itself, or in another folder, is still the same file. Commands report paths.
     moved = {} if batch.relabel else {(name.rpartition("/")[2], digest): name for name, digest in texts}
+    # A corrected file that comes without its folder is the text of that name, if there is only one.
+    alone = {name.rpartition("/")[2]: name for name in present}
+    namesakes = Counter(name.rpartition("/")[2] for name in present)
+    corrects = not (batch.relabel or batch.questioned)
     seen: dict[str, str] = {}
     for entry in entries:
         upload = Upload(batch=batch, name=intake.text_name(entry.name), data=b"")
@@ -79,7 +85,9 @@ def _uploads(batch: Batch, entries: Iterable[Entry | Problem]) -> Iterator[Uploa
             yield _refused(upload, entry.cause)
             continue
         upload.digest = hashlib.sha256(entry.data).hexdigest()
-        if upload.name not in present:
+        if corrects and namesakes[upload.name] == 1:
+            upload.name = alone[upload.name]
+        elif upload.name not in present:
             upload.name = moved.get((upload.name.rpartition("/")[2], upload.digest), upload.name)
         if upload.name in seen:
             if seen[upload.name] != upload.digest:
@@ -165,12 +173,13 @@ def import_files(context: UnitContext, uploads: list[int]) -> None:
     sheet = Sheet(batch.rows)
     drafts, refused = [], []
     waiting = raw_rows(batch.uploads.filter(pk__in=uploads, outcome=Upload.Outcome.WAITING))
+    chosen = {} if batch.language or batch.relabel else _chosen_languages(batch, waiting)
     for number, upload in enumerate(waiting):
         context.progress(number / len(waiting), "Reading the files")
         try:
             _refuse_if_fatal(context)
             with refusing_surprises(), time_limit():
-                drafts.append(_draft(batch, upload, sheet))
+                drafts.append(_draft(batch, upload, sheet, chosen.get(upload.name, "")))
         except Refusal as refusal:
             refused.append(_refused(upload, str(refusal)))
     with transaction.atomic():
@@ -180,14 +189,21 @@ def import_files(context: UnitContext, uploads: list[int]) -> None:
         _catalogue(batch, drafts)
 
 
-def _draft(batch: Batch, upload: Upload, sheet: Sheet) -> _Draft:
-    text = intake.imported(upload.name, bytes(upload.data), sheet, batch.language)
+def _draft(batch: Batch, upload: Upload, sheet: Sheet, chosen: str) -> _Draft:
+    text = intake.imported(upload.name, bytes(upload.data), sheet, batch.language or chosen)
     version, layers = version_of(text.reading, text.language)
     version.corpus, version.upload, version.header = batch.corpus, upload, text.header
     if not text.reading.is_running_text:
         version.is_running_text = False
         version.word_count = Frequencies.from_text(text.reading.text).length
     return _Draft(upload, version, layers, text.description, text.language)
+
+
+def _chosen_languages(batch: Batch, uploads: Iterable[Upload]) -> dict[str, str]:
+    """Of the texts that these files replace, by name. One that was only detected is detected again."""
+    old = batch.corpus.texts.filter(name__in=[upload.name for upload in uploads])
+    rows = old.values_list("name", "language", "version__content")
+    return {name: language for name, language, content in rows if language != detect_language(content)}
 
 
 def version_of(reading: Reading, language: str) -> tuple[Version, list[Annotation]]:
@@ -224,10 +240,14 @@ def new_version(
 
 def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
     labelling.lock(batch.corpus)
+    # Deleting a text takes the files of its name, even while they are being read.
+    still_here = set(batch.uploads.filter(pk__in=[d.upload.pk for d in drafts]).values_list("pk", flat=True))
+    spare = [draft for draft in drafts if draft.upload.pk not in still_here]
+    drafts = [draft for draft in drafts if draft.upload.pk in still_here]
     namesakes = Text.including_parts.filter(corpus=batch.corpus, name__in=[d.upload.name for d in drafts])
     rows = namesakes.values_list("name", "pk", "version", "version__upload__digest", "pool")
     present: dict[str, list[Any]] = {name: rest for name, *rest in rows}
-    taken, replaced, spare = [], {}, []
+    taken, replaced = [], {}
     for draft in drafts:
         text, version, digest, pool = present.get(draft.upload.name, [None] * 4)
         if digest == draft.upload.digest or pool:

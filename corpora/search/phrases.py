@@ -1,5 +1,6 @@
 """What a user searches for, and where it stands in one layer."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
@@ -16,6 +17,9 @@ from stylolib.text.words import tokenise
 COLUMNS = {"form": "Word form", "lemma": "Lemma", "pos": "Word class", "tag": "Tag"}
 ANY = "*"
 MOST_TERMS = 40
+QUOTED = re.compile(r'["“„«]([^"“”«»]*\w[^"“”«»]*)["”“»]')
+# A lemma keeps its own full stop or apostrophe, as in "mr." and "'s".
+MARKS_AROUND = re.compile(r'([,;:!?"()])')
 
 Mask = NDArray[np.bool_]
 
@@ -26,6 +30,14 @@ def layer_for(column: str) -> str:
 
 def term_of(string: str) -> str:
     return string.lower().replace("\n", " ")
+
+
+def _terms(chunk: str, column: str) -> list[str]:
+    return (
+        tokenise(chunk)["form"].values()
+        if column == "form"
+        else list(filter(None, MARKS_AROUND.split(chunk)))
+    )
 
 
 @dataclass(frozen=True)
@@ -60,10 +72,12 @@ class Phrase:
     def parse(cls, typed: str, column: str = "form") -> Self:
         """Letter case is ignored, and forms are split and spelt as the texts' own are."""
         slots = []
-        for chunk in term_of(normalise_characters(typed)).split():
+        typed = term_of(normalise_characters(typed)).strip()
+        # People put a phrase in quotation marks, as for a search engine.
+        for chunk in (quoted[1] if (quoted := QUOTED.fullmatch(typed)) else typed).split():
             chunk = unify_token(chunk) if column in ("form", "lemma") else chunk
-            if column == "form" and ANY not in chunk and "|" not in chunk:
-                slots += [Slot(frozenset([form])) for form in tokenise(chunk)["form"].values()]
+            if column in ("form", "lemma") and ANY not in chunk and "|" not in chunk:
+                slots += [Slot(frozenset([term])) for term in _terms(chunk, column)]
             else:
                 slots.append(Slot.parse(chunk))
         if all(slot.is_free for slot in slots):

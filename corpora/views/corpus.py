@@ -83,6 +83,7 @@ def dashboard(request: Request, pk: int, kind: str) -> HttpResponse:
         )
         context |= {
             "batches": batches.order_by("-pk")[:RECENT_UPLOADS],
+            "holds_deleted": bool(removal.held_by_runs(scope.corpus)),
             "upload_form": UploadForm(),
             **LIMITS,
         }

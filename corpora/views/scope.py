@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from corpora.browsing import overview
 from corpora.browsing.criteria import Criteria
+from corpora.browsing.passages import whole_number
 from corpora.models import Corpus, Selection
 from corpora.models.catalogue import TextQuerySet
 from projects.access import Request, require
@@ -39,8 +40,16 @@ def get_selection(request: Request, pk: int, *, to_edit: bool = False) -> Select
 
 
 def visible_project(request: Request, record: Corpus | Selection) -> Project | None:
-    """Those with whom a corpus is shared must not learn of the project that owns it."""
-    return Project.objects.for_user(request.user).filter(pk=record.project_id or 0).first()
+    """The user's project from which they opened it. Recipients must not learn of the project that owns it."""
+    own = Project.objects.for_user(request.user)
+    if isinstance(record, Corpus):
+        key = f"corpus {record.pk} opened from"
+        if came_from := whole_number(request.GET.get("project")):
+            request.session[key] = came_from
+        project = own.filter(pk=request.session[key]).first() if key in request.session else None
+        if project and Corpus.objects.for_project(project).filter(pk=record.pk).exists():
+            return project
+    return own.filter(pk=record.project_id or 0).first()
 
 
 @dataclass(frozen=True)
@@ -107,10 +116,12 @@ class Scope:
             for name, title in TABS.items()
             if name != "checks" or self.corpus
         ]
+        project = visible_project(self.request, self.record)
         common = {
             "scope": self,
             "tabs": tabs,
             "tab": TABS.get(tab),
-            "project": visible_project(self.request, self.record),
+            "project": project,
+            "can_ask": project and project.can_edit(self.request.user),
         }
         return render(self.request, f"corpora/{template}.html", common | context)

@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from corpora.browsing.passages import Reader, whole_number
@@ -20,6 +21,7 @@ from projects.activity import record
 from projects.views import refusal_shown
 
 CUTS_A_PAGE = 50
+LONGEST_TYPED = 300
 
 
 def get_text(request: Request, pk: int, *, to_read: bool = False, to_edit: bool = False) -> Text:
@@ -95,13 +97,22 @@ def _edit(did: str) -> Callable[[Callable[[Request, Text, int], None]], Callable
         def view(request: Request, pk: int) -> HttpResponse:
             text = get_text(request, pk, to_edit=True)
             before = text.version.word_count
+            # A refusal brings these back to their fields.
+            typed = {
+                name: request.POST[name][:LONGEST_TYPED]
+                for name in ("opening", "closing")
+                if name in request.POST
+            }
             with refusal_shown(request):
                 change(request, text, whole_number(request.POST.get("seen")))
                 record(project=text.corpus.project, user=request.user, did=did, what=text)
                 after = get_text(request, pk).version.word_count
                 messages.success(request, f"The text had {before:,} words, and now has {after:,}.")
+                typed = {}
             part = whole_number(request.POST.get("part"))
-            return redirect(text.get_absolute_url() + f"?part={part}" * (part > 1))
+            return redirect(
+                reverse("text", args=[pk], query=typed | ({"part": str(part)} if part > 1 else {}))
+            )
 
         return view
 

@@ -79,7 +79,7 @@ def paste(request: Request, pk: int) -> HttpResponse:
     corpus = get_corpus(request, pk, to_edit=True)
     form = PasteForm(request.POST or None)
     if form.is_valid():
-        return redirect(receive(corpus=corpus, entries=[form.entry()], user=request.user))
+        return redirect(receive(corpus=corpus, entries=[form.entry(corpus)], user=request.user))
     context = {"form": form, "corpus": corpus, "project": visible_project(request, corpus)}
     return render(request, "corpora/paste.html", context)
 

@@ -99,6 +99,7 @@ CORPORA = [
     *(route("corpus-export", READER, "corpus", get={"format": kind}) for kind in ("texts", "csv")),
     route("edit-corpus", KEEPER, "corpus", get={}, post=NAMED),
     route("delete-corpus", KEEPER, "corpus", get={}, post={"purge": "on"}),
+    route("deleted-texts", KEEPER, "corpus", get={}, post={"confirmed": "", "names": ["Gone.txt"]}),
     route("retag", KEEPER, "corpus", post={}),
     route("change-texts", KEEPER, "corpus", post={"texts": ["{text}"], "change": "delete"}),
     route("merge-authors", KEEPER, "corpus", post={}),
