@@ -75,3 +75,23 @@ def test_two_people_go_from_an_invitation_to_a_discussed_result(page, new_page):
     follow(colleague, "Notices")
     follow(colleague, "admin commented")
     expect(colleague.locator("article:target")).to_contain_text("Agreed.")
+
+
+def test_a_form_is_carried_out_once_and_outlasts_the_session(page, site):
+    page.goto(f"{site.url}/account/tokens/")
+    page.get_by_label("Name").fill("Reloaded")
+    press(page, "Make a token")
+    expect(page.get_by_text("Copy this token now")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("had been sent already")).to_be_visible()
+    expect(page.locator("li", has_text="Reloaded")).to_have_count(1)
+
+    page.goto(f"{site.url}/projects/new/")
+    page.get_by_label("Name").fill("Typed while signed out")
+    page.context.clear_cookies(name="sessionid")
+    press(page, "Create project")
+    held = page.url.partition("next=")[2]
+    page.goto(site.stylosite("sign-in", "--site", site.url).stdout.strip())
+    page.goto(site.url + held)
+    press(page, "Send it now")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Typed while signed out")
