@@ -54,6 +54,7 @@ def test_a_whole_site_opens(transactional_db, client, settings, release, expecte
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
     load(release)
     call_command("migrate", verbosity=0)
+    call_command("makemigrations", "projects", "corpora", "analysis", "api", check=True, verbosity=0)
     ContentType.objects.clear_cache()
     with connection.cursor() as cursor:
         for table, count in expected["rows"].items():
