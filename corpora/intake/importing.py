@@ -143,7 +143,9 @@ def read_sheets(context: UnitContext) -> None:
         try:
             _refuse_if_fatal(context)
             with refusing_surprises(), time_limit():
-                rows += intake.sheet_rows(upload.name, data)
+                sheet = intake.imported_sheet(upload.name, data)
+            rows += sheet.rows
+            sheets.filter(pk=upload.pk).update(problem=" ".join(sheet.notices))
         except Refusal as refusal:
             _store_refusals([_refused(upload, str(refusal))])
     Batch.objects.filter(job=context.job).update(rows=rows)
@@ -191,6 +193,7 @@ def import_files(context: UnitContext, uploads: list[int]) -> None:
 
 def _draft(batch: Batch, upload: Upload, sheet: Sheet, chosen: str) -> _Draft:
     text = intake.imported(upload.name, bytes(upload.data), sheet, batch.language or chosen)
+    upload.problem = " ".join(text.reading.notices)
     version, layers = version_of(text.reading, text.language)
     version.corpus, version.upload, version.header = batch.corpus, upload, text.header
     if not text.reading.is_running_text:
@@ -280,7 +283,7 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
         texts, update_conflicts=True, unique_fields=["corpus", "name"], update_fields=changed
     )
     history.retire(replaced)
-    Upload.objects.bulk_update([draft.upload for draft in taken], ["outcome"])
+    Upload.objects.bulk_update([draft.upload for draft in taken], ["outcome", "problem"])
     if spare:
         _store_refusals(draft.upload for draft in spare)
         Version.objects.filter(pk__in=[draft.version.pk for draft in spare]).only("pk").delete()

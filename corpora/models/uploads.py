@@ -39,6 +39,14 @@ class Batch(models.Model):
         names = self.uploads.filter(outcome__in=outcomes).values("name")
         return Text.objects.filter(corpus=self.corpus_id, name__in=names)
 
+    def notices(self) -> list[tuple[str, str]]:
+        """By file, what the reader had to say of those that it did read, now or when they first came."""
+        sheets = self.uploads.filter(outcome=Upload.Outcome.SHEET, problem__gt="").values_list(
+            "name", "problem"
+        )
+        texts = self.texts().filter(version__upload__problem__gt="").order_by("name")
+        return [*sheets, *texts.values_list("name", "version__upload__problem")]
+
 
 class Upload(models.Model):
     class Outcome(models.TextChoices):
@@ -54,7 +62,7 @@ class Upload(models.Model):
     data = models.BinaryField(help_text="Empty if the corpus had these bytes already.")
     digest = models.CharField(max_length=64, blank=True)
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.WAITING)
-    problem = models.TextField(blank=True)
+    problem = models.TextField(blank=True)  # why it was refused, or else the notices on it
 
     class Meta:
         ordering = ["name"]

@@ -100,6 +100,7 @@ def batch(request: Request, pk: int) -> HttpResponse:
             "texts": context["texts"].annotate(cut_reasons=CUT_REASONS),
             "outcomes": {Upload.Outcome(outcome).label: count for outcome, count in counts.items()},
             "refused": refused[:MOST_LISTED],
+            "reading_notices": batch.notices()[:MOST_LISTED],
             "replaced": batch.texts().filter(name__in=replaced).only("name")[:MOST_LISTED],
             "changed": batch.changes[:MOST_LISTED],
             "unmatched": batch.unmatched[:MOST_LISTED],

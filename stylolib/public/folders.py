@@ -31,18 +31,24 @@ def read(path: str | PathLike[str], *, language: str = "", questioned: bool = Fa
     """
     root, language = path_of(path), given_language(language)
     files, skipped = _files(folder_entries(root))
-    sheet = _sheet(files, skipped)
+    notices: list[str] = []
+    sheet = _sheet(files, skipped, notices)
     documents = []
     for name in sorted(name for name in files if not is_sheet(name)):
         try:
             with intake.refusing_surprises():
-                document = document_of(name, intake.imported(name, files.pop(name), sheet, language))
+                text = intake.imported(name, files.pop(name), sheet, language)
+                document = document_of(name, text)
+            notices += (f"{name}: {notice}" for notice in text.reading.notices)
         except Refusal as refusal:
             skipped[name] = str(refusal)
         else:
             author = None if questioned else document.author
             documents.append(replace(document, author=author, corpus=root.resolve().name))
     report_skipped(root, skipped, any_read=bool(documents))
+    if notices:
+        shown = "\n".join(notices[:MOST_CAUSES_SHOWN])
+        warnings.warn(f"{counted(len(notices), 'notice')} on the files in {root}.\n{shown}", stacklevel=2)
     if unmatched := sheet.unmatched([*(document.name for document in documents), *skipped]):
         warnings.warn(f"The sheet lists files that are not in {root}: {listed(unmatched)}.", stacklevel=2)
     return Corpus(documents, skipped)
@@ -88,12 +94,14 @@ def _files(entries: Iterable[Entry | Problem]) -> tuple[dict[str, bytes], dict[s
     return files, skipped
 
 
-def _sheet(files: Mapping[str, bytes], skipped: dict[str, str]) -> Sheet:
+def _sheet(files: Mapping[str, bytes], skipped: dict[str, str], notices: list[str]) -> Sheet:
     rows = []
     for name in sorted(sorted(filter(is_sheet, files)), key=intake.is_main_sheet):
         try:
             with intake.refusing_surprises():
-                rows += intake.sheet_rows(name, files[name])
+                sheet = intake.imported_sheet(name, files[name])
+            rows += sheet.rows
+            notices += (f"{name}: {notice}" for notice in sheet.notices)
         except Refusal as refusal:
             skipped[name] = str(refusal)
     return Sheet(rows)

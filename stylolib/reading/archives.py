@@ -1,6 +1,7 @@
 """The one guard for ZIP archives, which DOCX, ODT, EPUB and XLSX files are too. Nothing touches the disk."""
 
 import io
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ PROTECTED = "The file is password-protected. Save a copy without the password."
 
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
+_UNICODE_PATH = 0x7075
 
 
 def is_zip(data: bytes) -> bool:
@@ -25,9 +27,8 @@ class Archive:
             raise Refusal(f"The archive has more than {most_members:,} files. Split it into parts.")
         with _refusing_damage():
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        self.members = [
-            (_name(info), info) for info in self._zip.infolist() if not info.filename.endswith("/")
-        ]
+        files = [info for info in self._zip.infolist() if not info.filename.endswith("/")]
+        self.members = list(zip(_names(files), files, strict=True))
         self._by_name = dict(self.members)
         self.unpacked_size = sum(info.file_size for _, info in self.members)
 
@@ -37,6 +38,12 @@ class Archive:
     @property
     def is_document(self) -> bool:
         return any(name in self for name in ("[Content_Types].xml", "mimetype", "META-INF/container.xml"))
+
+    def check_unlocked(self) -> None:
+        """OpenDocument encrypts its parts in a way of its own."""
+        manifest = "META-INF/manifest.xml"
+        if manifest in self and b"encryption-data" in self.read(manifest, limits.INDEX_BYTES):
+            raise Refusal(PROTECTED)
 
     def read(self, name: str, limit: int = limits.FILE_BYTES) -> bytes:
         if name not in self:
@@ -77,9 +84,30 @@ def _refusing_damage() -> Iterator[None]:
         raise Refusal("The file is damaged or incomplete. Save or download it again.") from error
 
 
-def _name(info: zipfile.ZipInfo) -> str:
-    name = info.filename
-    if not info.flag_bits & _UTF8_FLAG:
-        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
-            name = name.encode("cp437").decode()
-    return name.replace("\\", "/")
+def _names(files: list[zipfile.ZipInfo]) -> list[str]:
+    names = [info.filename for info in files]
+    legacy = {}
+    for number, info in enumerate(files):
+        if not info.flag_bits & _UTF8_FLAG:
+            with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+                legacy[number] = written = info.filename.encode("cp437")
+                names[number] = (_unicode_path(info.extra, written) or written).decode()
+                del legacy[number]
+    if legacy:
+        from stylolib.reading.decoding import file_name_encoding
+
+        encoding = file_name_encoding(b"\n".join(legacy.values()))
+        for number, written in legacy.items():
+            names[number] = written.decode(encoding, "replace")
+    return [name.replace("\\", "/") for name in names]
+
+
+def _unicode_path(extra: bytes, written: bytes) -> bytes:
+    """Info-ZIP's second name for a file, which holds if it was made for this first one (APPNOTE 4.6.9)."""
+    at = 0
+    while at + 4 <= len(extra):
+        kind, size = struct.unpack_from("<HH", extra, at)
+        content, at = extra[at + 4 : at + 4 + size], at + 4 + size
+        if kind == _UNICODE_PATH and content[:5] == struct.pack("<BL", 1, zlib.crc32(written)):
+            return content[5:]
+    return b""

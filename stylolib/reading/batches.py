@@ -1,6 +1,7 @@
 """Turns an upload, an archive or a folder into the files it holds, one at a time."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -9,13 +10,15 @@ from stylolib.errors import Refusal
 from stylolib.reading import limits
 from stylolib.reading.archives import Archive, is_zip
 from stylolib.reading.cleaning.characters import normalise_characters
-from stylolib.reading.formats import frequency_tables
+from stylolib.reading.formats import frequency_tables, grids
 
-_SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-_DOCUMENT_SUFFIXES = (".docx", ".odt", ".epub", ".xlsx", ".pages")
-_LITTER = frozenset(
-    ("__macosx", "readme.md", "readme.txt", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
+_DOCUMENT_SUFFIXES = (".docx", ".odt", ".epub", ".xlsx", ".ods", ".pages")
+_LITTER = frozenset(("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"))
+_READ_ME = re.compile(
+    r"(?:read[ _-]?me|lisez-?moi|liesmich)(?:\.(?:txt|md|rst|rtf|html?|pdf|docx))?|(?:licen[cs]e|copying)(?:\.md)?",
+    re.IGNORECASE,
 )
+_TEI_CORPUS = re.compile(rb"<(?:\w+:)?teiCorpus[\s>]")
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class _Allowance:
 
 
 def is_sheet(name: str) -> bool:
-    return name.lower().endswith(_SHEET_SUFFIXES)
+    return name.lower().endswith(grids.SUFFIXES)
 
 
 def entries(name: str, data: bytes) -> Iterator[Entry | Problem]:
@@ -96,7 +99,7 @@ def _unpacked(name: str, data: bytes, depth: int, allowance: _Allowance) -> Iter
     try:
         archive = Archive(data) if is_zip(data) and not name.lower().endswith(_DOCUMENT_SUFFIXES) else None
         if archive is None or archive.is_document:
-            yield from (Entry(*file) for file in frequency_tables.unpacked(name, data).items())
+            yield from (Entry(*file) for file in _files_in(name, data).items())
             return
         if depth == limits.ARCHIVE_DEPTH:
             raise Refusal(f"Archives are nested more than {depth} deep. Unpack this one first.")
@@ -115,6 +118,17 @@ def _unpacked(name: str, data: bytes, depth: int, allowance: _Allowance) -> Iter
             yield Problem(inner, str(refusal))
 
 
+def _files_in(name: str, data: bytes) -> dict[str, bytes]:
+    """A TEI corpus and a frequency table each stand for several texts."""
+    if _TEI_CORPUS.search(data[:20_000].replace(b"\0", b"")):
+        from stylolib.reading.decoding import decode
+        from stylolib.reading.formats.tei.documents import split_corpus
+
+        limits.check_size(len(data))
+        return split_corpus(name, decode(data)) or {name: data}
+    return frequency_tables.unpacked(name, data)
+
+
 def _parts(name: str) -> list[str]:
     return [
         part for part in PurePosixPath(name.replace("\\", "/")).parts if part.strip("/") not in ("", "..")
@@ -126,6 +140,7 @@ def _tidy(name: str) -> str:
 
 
 def _is_litter(name: str) -> bool:
-    return any(
-        part.startswith((".", "~$")) or part.endswith("~") or part.lower() in _LITTER for part in _parts(name)
+    parts = _parts(name)
+    return any(map(_READ_ME.fullmatch, parts[-1:])) or any(
+        part.startswith((".", "~$")) or part.endswith("~") or part.lower() in _LITTER for part in parts
     )

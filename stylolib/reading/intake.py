@@ -71,8 +71,9 @@ def is_main_sheet(name: str) -> bool:
     return "metadata" in name.lower()
 
 
-def sheet_rows(name: str, data: bytes) -> list[dict[str, str]]:
-    return list(map(_storable, read_sheet(name, data).rows))
+def imported_sheet(name: str, data: bytes) -> Sheet:
+    sheet = read_sheet(name, data)
+    return replace(sheet, rows=list(map(_storable, sheet.rows)))
 
 
 @contextmanager

@@ -18,6 +18,8 @@ ARCHIVE_DEPTH = 3
 SHEET_BYTES = 50 * MB
 SHEET_ROWS = 100_000
 SHEET_COLUMNS = 200
+SHEET_CELL_CHARACTERS = 100_000
+GRID_CELLS = 20_000_000
 
 
 def check_size(size: int, limit: int = FILE_BYTES) -> None:
@@ -29,6 +31,13 @@ def check_length(characters: int, lines: int = 0) -> None:
     for count, limit, unit in ((characters, TEXT_CHARACTERS, "characters"), (lines, TEXT_LINES, "lines")):
         if count > limit:
             raise Refusal(f"The text is too long: it has more than {limit:,} {unit}. Split it into parts.")
+
+
+def check_cells(cells: int) -> None:
+    if cells > GRID_CELLS:
+        raise Refusal(
+            f"The sheet is too large: it spans more than {GRID_CELLS:,} cells. Split it into parts."
+        )
 
 
 def too_slow() -> Refusal:

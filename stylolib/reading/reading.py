@@ -22,12 +22,16 @@ class Cut:
 
 @dataclass(frozen=True)
 class Reading:
-    """`dataclasses.replace(reading, cuts=...)` gives the text and tokens under other cuts."""
+    """`dataclasses.replace(reading, cuts=...)` gives the text and tokens under other cuts.
+
+    `notices` are sentences for the user, chiefly on what the file holds and `source` does not.
+    """
 
     source: str
     cuts: tuple[Cut, ...] = ()
     header: Mapping[str, str] = field(default_factory=dict)
     source_tokens: "Tokens | None" = None
+    notices: tuple[str, ...] = ()
     is_running_text: bool = True
 
     @cached_property
@@ -42,6 +46,12 @@ class Reading:
         from stylolib.reading.layers import tokens_within
 
         return tokens_within(self.source_tokens, list(kept_stretches(self.source, self.cuts)))
+
+
+def not_read(parts: Iterable[str]) -> tuple[str, ...]:
+    """The notice for these kinds of part, if there are any."""
+    listed = "; ".join(sorted(set(parts)))
+    return (f"Not read: {listed}.",) if listed else ()
 
 
 class Excerpt(NamedTuple):

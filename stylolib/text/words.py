@@ -2,7 +2,7 @@
 
 A word is a run of letters and their marks, with single apostrophes and hyphens inside it. A number is
 a run of digits. Any other visible character is a token by itself, and so is each character of a script
-that is written without spaces.
+that is written without spaces, unless the text has been segmented: then its spaces part its words.
 """
 
 from enum import IntEnum
@@ -15,6 +15,12 @@ from numpy.typing import NDArray
 from stylolib.text.tokens import Column, Tokens
 
 JOINERS = "'’-"
+
+_TSHEG = "\u0f0b"  # follows each syllable of Tibetan
+# A segmented text's mean word is shorter than this in Han or kana, and a phrase or a line of verse is longer.
+_LONGEST_MEAN_WORD = 2.5
+# Thai and its neighbours spell a word in more characters, so each counts for less.
+_WEIGHT_OF_A_LETTER = 0.4
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # Masks, by a token's size in bytes. The last leaves a longer token no key.
@@ -33,12 +39,12 @@ class Kind(IntEnum):
 
 _LETTER = regex.compile(r"\p{L}")
 _PATTERNS = {
-    Kind.MARK: regex.compile(r"[\p{M}\u200c\u200d]"),
+    Kind.MARK: regex.compile(r"[\p{M}\u200c\u200d׳]"),
     Kind.SPACE: regex.compile(r"[\s\p{Z}\p{Cc}\p{Cf}]"),
     Kind.SYLLABLE: regex.compile(r"(?=\p{L})[\p{Han}\p{Hira}\p{Kana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"),
     Kind.LETTER: _LETTER,
     Kind.DIGIT: regex.compile(r"\p{Nd}"),
-    Kind.JOINER: regex.compile(f"[{JOINERS}]"),
+    Kind.JOINER: regex.compile(f"[״{JOINERS}]"),
 }
 
 
@@ -60,7 +66,7 @@ def word_mask(forms: Column) -> NDArray[np.bool_]:
 
 def tokenise(text: str) -> Tokens:
     alphabet, codes = _encoded(text)
-    kinds = np.array([kind_of(character) for character in alphabet], np.uint8).take(codes)
+    kinds = _kinds(alphabet, codes).take(codes)
     marks = np.flatnonzero(kinds == Kind.MARK.value)
     if len(marks):
         bases = np.maximum.accumulate(np.where(kinds == Kind.MARK.value, 0, np.arange(len(kinds))))
@@ -83,6 +89,31 @@ def tokenise(text: str) -> Tokens:
     ids = np.empty(len(twins), np.int32)
     ids[spelt] = forms.ids
     return Tokens(starts.astype(np.int32), ends.astype(np.int32), {"form": Column(forms.strings, ids[twins])})
+
+
+def _kinds(alphabet: str, codes: NDArray) -> NDArray[np.uint8]:
+    """The kind of each character of the alphabet, in this text."""
+    kinds = np.array([kind_of(character) for character in alphabet], np.uint8)
+    syllables = kinds == Kind.SYLLABLE.value
+    if syllables.any():
+        weights = syllables * np.array(
+            [1 if letter > "\u2e7f" else _WEIGHT_OF_A_LETTER for letter in alphabet]
+        )
+        bases = codes[kinds.take(codes) != Kind.MARK.value]
+        inside = syllables.take(bases)
+        runs = np.count_nonzero(inside[1:] & ~inside[:-1]) + inside[0]
+        spaced = np.count_nonzero(inside[:-2] & (bases[1:-1] == alphabet.rfind(" ")) & inside[2:])
+        if spaced >= max(runs / 3, 2) and weights.take(bases).sum() <= _LONGEST_MEAN_WORD * runs:
+            kinds[syllables] = Kind.LETTER
+    if _TSHEG in alphabet:
+        letters = np.array(["\u0f40" <= letter <= "\u0f6c" for letter in alphabet]).take(codes[1:])
+        before = codes[:-1][letters]
+        # Unsegmented Tibetan has a space only after each clause.
+        if 2 * np.count_nonzero(before == alphabet.rfind(" ")) >= np.count_nonzero(
+            before == alphabet.index(_TSHEG)
+        ):
+            kinds[alphabet.index(_TSHEG)] = Kind.JOINER
+    return kinds
 
 
 def _encoded(text: str) -> tuple[str, NDArray]:

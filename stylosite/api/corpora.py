@@ -60,10 +60,16 @@ class Refused(Schema):
     cause: str
 
 
+class FileNotice(Schema):
+    file: str
+    notice: str
+
+
 class UploadOut(Schema):
     id: int
     progress: Progress
     refused: list[Refused]
+    notices: list[FileNotice] = Field(description="Chiefly the parts of imported files that were not read.")
 
     @staticmethod
     def resolve_progress(batch: Batch) -> dict[str, Any]:
@@ -73,6 +79,10 @@ class UploadOut(Schema):
     def resolve_refused(batch: Batch) -> list[dict[str, str]]:
         refused = batch.uploads.filter(outcome=Upload.Outcome.REFUSED).values_list("name", "problem")
         return [{"file": name, "cause": problem} for name, problem in refused]
+
+    @staticmethod
+    def resolve_notices(batch: Batch) -> list[dict[str, str]]:
+        return [{"file": name, "notice": notice} for name, notice in batch.notices()]
 
 
 class TextOut(Schema):

@@ -27,8 +27,12 @@ def extract(file: Path, as_json: bool) -> None:
             "cuts": [
                 {"reason": cut.reason, "text": reading.source[cut.start : cut.end]} for cut in reading.cuts
             ],
+            "notices": reading.notices,
             "text": reading.text,
         }
         output = json.dumps(report, ensure_ascii=False)
+    else:
+        for notice in reading.notices:
+            click.echo(notice, err=True)
     # As bytes, so that the output is UTF-8 whatever the terminal's locale.
     click.echo(output.encode(errors="replace"))

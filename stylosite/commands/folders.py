@@ -72,4 +72,6 @@ def _skipped(folder: Path, batch: Batch) -> list[dict[str, str]]:
         if is_sheet(name) and is_main_sheet(name):
             raise Refusal(f"{folder / name}: {problem}")
         click.echo(f"Skipped {folder / name}: {problem}", err=True)
+    for name, notice in batch.notices():
+        click.echo(f"{folder / name}: {notice}", err=True)
     return [{"file": name, "cause": problem} for name, problem in refused]

@@ -17,7 +17,7 @@ from projects.jobs.runner import work_once
 from projects.models import Job, Unit
 from stylolib.reading import intake, limits
 from stylolib.reading.batches import Entry
-from tests.building import add_files, finished_run, prose, work_off
+from tests.building import add_files, finished_run, member, prose, work_off
 
 
 @pytest.fixture
@@ -130,7 +130,7 @@ def test_old_versions_and_their_files_go_unless_a_run_holds_them(corpus, owner, 
 
 def test_a_sheet_alone_changes_only_its_columns_and_reports(corpus):
     labelling.set_author(corpus=corpus, texts=corpus.texts.filter(name="A_One.txt"), author="By hand")
-    batch = add_files(corpus, {"years.csv": "File;Year\nA_One;1847\nLost.txt;1900\n"}, language="")
+    batch = add_files(corpus, {"hands.csv": "File;Year\nA_One;1847\nLost.txt;1900\n"}, language="")
     batch.refresh_from_db()
     assert labels(corpus)["A_One.txt"] == ("By hand", "One", {"year": "1847"})
     assert (batch.changes, batch.unmatched) == ([["A_One.txt", "year", "", "1847"]], ["Lost.txt"])
@@ -185,3 +185,15 @@ def test_a_pasted_text_takes_the_labels_typed(empty, owner, client):
     while work_once(job__kind="import_files"):
         pass
     assert list(labels(empty).values()) == [("Zoë", "Note 1", {})]
+
+
+def test_the_review_tells_of_parts_that_were_not_read(empty):
+    struck = f"<TEI><text><p>{prose(0, 0)}<del>Struck out</del></p></text></TEI>"
+    files = {"A_One.xml": struck, "A_Two.txt": prose(0, 1), "hands.csv": "file,hand\nA_One.xml,Doe"}
+    client = Client()
+    client.force_login(member(empty.project, "editor"))
+    for _ in ("added", "unchanged"):
+        batch = add_files(empty, files)
+        assert [name for name, _ in batch.notices()] == ["hands.csv", "A_One.xml"]
+        page = client.get(batch.get_absolute_url()).text
+        assert "<strong>A_One.xml</strong>: Not read: deleted words." in page

@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from stylolib.reading.cleaning.gutenberg import gutenberg_cuts, notices_between_books
-from stylolib.reading.cleaning.headings import heading_title, is_prose, is_title
+from stylolib.reading.cleaning.headings import (
+    LONGEST_HEADING,
+    heading_title,
+    is_prose,
+    is_title,
+    may_number_verse,
+)
 from stylolib.reading.cleaning.matter import Paragraph, back_matter, contents_lists, cut_of, front_matter
 from stylolib.reading.metadata.stated import stated_lines
 from stylolib.reading.reading import Cut, disjoint
@@ -72,27 +78,45 @@ def _chapter_headings(paragraphs: list[Paragraph]) -> Iterator[Cut]:
     untitled = []
     counts_in_roman = False
     for at, paragraph in enumerate(paragraphs):
+        if len(paragraph.text) > LONGEST_HEADING and "\n" not in paragraph.text:
+            continue
         line, _, rest = paragraph.text.partition("\n")
         if (title := heading_title(line)) is None or (rest[:1].islower() and len(line) < 4):
             continue
         if not line.strip("X") and not counts_in_roman:
             continue  # kisses under a message
         counts_in_roman |= line.strip("X.").isupper()
-        if rest and (title or not is_title(rest)) and not rest.isupper():
+        following = paragraphs[at + 1].text if at + 1 < len(paragraphs) else ""
+        if title and line.partition(" ")[0].strip("IVXL.") == "" and _opens_verse(title, rest or following):
+            yield Cut(paragraph.start, paragraph.start + len(line) - len(title), HEADING)
+        elif rest and not rest.isupper() and (title or not is_title(rest) or _opens_verse(rest, following)):
             second = rest.partition("\n")[0]
             lines = f"{line}\n{second}" if second.isupper() else line
             yield Cut(paragraph.start, paragraph.start + len(lines), HEADING)
         elif title or rest or at + 2 >= len(paragraphs):
             yield cut_of([paragraph], HEADING)
         else:
-            untitled.append(paragraphs[at : at + 2])
+            untitled.append(paragraphs[at : at + 3])
 
     # A short sentence under a chapter's number is its title only if the book's chapters all have one.
-    brief = [len(below.text) <= 80 and below.text[0] not in '"—' for _, below in untitled]
+    brief = [len(below.text) <= 80 and below.text[0] not in '"—' for _, below, _ in untitled]
     titled_throughout = len(brief) >= 4 and sum(brief) >= 0.9 * len(brief)
-    for (number, below), is_brief in zip(untitled, brief, strict=True):
+    for (number, below, third), is_brief in zip(untitled, brief, strict=True):
         has_title = is_title(below.text) or (titled_throughout and is_brief and not number.text[0].isdigit())
+        # Verse under a chapter's heading is its motto.
+        has_title &= not (may_number_verse(number.text) and _opens_verse(below.text, third.text))
         yield cut_of([number, below] if has_title else [number], HEADING)
+
+
+def _opens_verse(line: str, following: str) -> bool:
+    """Whether a line under a number is a stanza's first, and no title: in ordinary case, and like the next."""
+    words, second = line.split(), following.partition("\n")[0]
+    return (
+        len(words) >= 4
+        and sum(word[0].islower() for word in words) > len(words) / 2
+        and 0 < len(second) <= min(80, 2 * len(line))
+        and second[0] not in '"—'
+    )
 
 
 def _titles_in_capitals(paragraphs: list[Paragraph]) -> Iterator[Cut]:

@@ -67,6 +67,10 @@ def _may_open_heading(word: str) -> bool:
     return bool(_OPENING_WORD.match(word))
 
 
+def may_number_verse(heading: str) -> bool:
+    return bool(_NUMERAL.fullmatch(heading)) or heading.lower().startswith(("canto ", "chant "))
+
+
 def is_title(text: str) -> bool:
     """Short, and either in capitals or without the punctuation that ends a sentence or leads into one."""
     if text.isupper():

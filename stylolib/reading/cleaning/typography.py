@@ -59,11 +59,28 @@ _SPACED_GUILLEMETS = {mark: re.compile(rf"{mark}(?<= .)(?![^\s,.;:!?…)\]»—-
 _SPACED_POINTS = {mark: re.compile(rf"\{mark}(?<= .)(?![\w(-]|(?<=[:;])\))") for mark in ",;:!?…"}
 _DASH_RUN = re.compile(r"—(?: ?[—-])*+ ?")
 _NO_SPACE_AFTER_DASH = re.compile(r"[\n,.;:!?)\]]|\"(?!\w)|$")
+_GREEK_LETTER = "[\u0386-\u03ce\u1f00-\u1fbc\u1fc2-\u1ffc]"
+# Editions mark an elision by a smooth breathing, which composes with a rho or an iota before it.
+_GREEK_ELISIONS = _rules(
+    ("\u0313", "\u0313(?<=[βγδζθκλμνξπστφχψΒΓΔΖΘΚΛΜΝΞΠΣΤΦΧΨ].)", "'"),
+    *[(mark, f"{mark}(?<={_GREEK_LETTER}.)", "'") for mark in "\u1fbd\u1fbf\u0315"],
+    ("ῤ", r"ῤ(?<=\w.)(?!\w)", "ρ'"),
+    ("ἰ", r"ἰ(?<=\b[δΔ].)(?!\w)", "ι'"),
+)
+# Keyboards have no gershayim, which stands before an abbreviation's last letter, and no geresh.
+_HEBREW_LETTER = "[\u05b0-\u05bd\u05c1\u05c2א-ת]"
+_GERSHAYIM = re.compile(f'["“”](?<={_HEBREW_LETTER}.)(?=[א-ת](?:ים|ית|יות|ות|י)?(?!\\w))')
+_GERESH = re.compile(f"'(?<={_HEBREW_LETTER}.)")
+_SHORT = 5000
 _SPACE_RUN = re.compile("  +")
 
 
 def unify_typography(text: str) -> str:
     text = text.replace("\t", " ")
+    # Searching for one common letter is quicker than for each mark.
+    text = _apply(_GREEK_ELISIONS, text) if "ν" in text or len(text) < _SHORT else text
+    if has_hebrew := "י" in text or len(text) < _SHORT:
+        text = _GERSHAYIM.sub("״", text)
     text = _apply(_EMPHASIS, _SPACE_RUN.sub(" ", text) if "  " in text else text)
     text = _apply(_GUILLEMETS, _close_up(_SPACED_GUILLEMETS, text))
     for mark in _DOUBLE_QUOTES:
@@ -73,12 +90,13 @@ def unify_typography(text: str) -> str:
     for dash in _DASHES:
         text = text.replace(dash, "—")
     text = unify_single_quotes(text.replace("`", "‘").replace("‛", "‘").replace("´", "'").replace("ʼ", "'"))
-    return _space_dashes(text)
+    return _space_dashes(_GERESH.sub("׳", text) if has_hebrew else text)
 
 
 def unify_token(form: str) -> str:
     """The same spellings for a token that stands without context."""
-    return _TOKEN_VARIANT.sub(lambda variant: _TOKEN_SPELLINGS[variant[0]], " ".join(form.split()))
+    form = _TOKEN_VARIANT.sub(lambda variant: _TOKEN_SPELLINGS[variant[0]], " ".join(form.split()))
+    return form if form.isascii() else _GERESH.sub("׳", _GERSHAYIM.sub("״", _apply(_GREEK_ELISIONS, form)))
 
 
 def _close_up(marks: dict[str, re.Pattern[str]], text: str) -> str:

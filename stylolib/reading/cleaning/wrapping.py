@@ -10,6 +10,9 @@ SENTENCE_ENDS = tuple(".!?…\"'”’»«“)。！？")
 # A non-character that stands for a hyphen at a line's end until it is kept or dropped.
 BREAK_HYPHEN = "\ufdd1"
 
+# Fraktur's double hyphen is transcribed in several ways.
+HYPHENS = "-¬⸗="
+
 _BROKEN_WORD = re.compile(rf"{BREAK_HYPHEN}(\w*)")
 _WORD_END = re.compile(r"\w*")
 _AFTER_SUSPENDED_HYPHEN = frozenset(("and", "or", "und", "oder", "bzw", "sowie"))
@@ -36,6 +39,7 @@ def unwrap(text: str, *, dense: bool = False) -> str:
     full, nearly_full = (width * 0.9, width * 0.6) if wrapped else (float("inf"), float("inf"))
 
     pieces: list[str] = []
+    hyphenated = []
     for line, below in pairwise([*lines, ""]):
         if not line:
             continue
@@ -46,14 +50,24 @@ def unwrap(text: str, *, dense: bool = False) -> str:
             or (len(line) + len(below.partition(" ")[0]) >= full and not (dense and _new_turn(line, below)))
         ):
             gap = " "
-            if line[-1] in "-¬" and line[-2].isalpha() and below[0].isalpha():
+            if line[-1] in HYPHENS and line[-2].isalpha() and below[0].isalpha():
                 line, gap = line[:-1], BREAK_HYPHEN
-            elif line[-1] > "\u0dff" and SPACELESS.match(line[-1]):
+            elif line[-1] > "\u0dff" and SPACELESS.match(line[-1]) and line.count(" ") * 8 < len(line):
                 gap = ""
         else:
             gap = "\n\n" if dense and line.endswith(SENTENCE_ENDS) else "\n"
+        if gap != " " and line[-1] in HYPHENS:
+            hyphenated.append(len(pieces))
         pieces += (line, gap)
+    # A word may also break off in a short line, or before the blank lines between two pages or columns.
+    for at in hyphenated:
+        if at + 2 < len(pieces) and ends_in_hyphen(pieces[at]) and pieces[at + 2][0].islower():
+            pieces[at : at + 2] = pieces[at][:-1], BREAK_HYPHEN
     return mend_hyphens("".join(pieces[:-1]))
+
+
+def ends_in_hyphen(line: str) -> bool:
+    return len(line) > 1 and line[-1] in HYPHENS and line[-2].isalpha()
 
 
 def _set_off_headings(lines: list[str], width: int) -> list[str]:
@@ -98,7 +112,7 @@ def _double_spaced(lines: list[str], width: int) -> bool:
     sample = lines[:500]
     return (
         not any(map(all, pairwise(sample)))
-        and len(sample) > 20
+        and len(sample) > 8
         and _is_wrapped([*filter(None, sample)], width)
     )
 

@@ -4,10 +4,10 @@ A table is imported as one file for each of its texts, named `Author_Title.frequ
 be labelled, shared and chosen like any others. Such a file holds the text's length and its terms' counts.
 """
 
-import codecs
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -16,19 +16,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.errors import Refusal
-from stylolib.reading import limits
 from stylolib.reading.cleaning.characters import normalise_characters
 
 SUFFIX = ".frequencies"
-MOST_TEXTS = 20_000
 LONGEST_TEXT = 10**9
 # The rarest term of a table is taken to occur at most this often in its text.
 MOST_RAREST = 1000
-
-_QUOTED = r'"(?:[^"\\\r\n]|\\.)*+"'
-_OPENING = re.compile(
-    rf"(?:{_QUOTED}[ \t]*+)++[\r\n]++{_QUOTED}(?:[ \t]++(?:[\d.eE+-]++|NA))++[ \t]*+[\r\n]".encode()
-)
 
 
 @dataclass(frozen=True)
@@ -62,20 +55,26 @@ def unpacked(name: str, data: bytes) -> dict[str, bytes]:
     """The files that an uploaded file stands for: itself or, if it is a table, one for each of its texts."""
     if b"# This file contains the words" in data[:40]:
         raise Refusal("This is a word list, not a text: give it to a job, under the option “Own word list”.")
-    return _split_table(data) if _OPENING.match(data.removeprefix(codecs.BOM_UTF8)) else {name: data}
+    from stylolib.reading.formats.frequency_grids import find_table
 
-
-def _split_table(data: bytes) -> dict[str, bytes]:
-    from stylolib.reading.decoding import decode
-
-    limits.check_size(len(data))
-    texts, terms, per_cent = _parse(normalise_characters(decode(data)).lstrip("\ufeff"))
+    table = None if is_frequencies(name) else find_table(name, data)
+    if table is None:
+        return {name: data}
     # stylo writes an apostrophe as a caret.
-    terms = [term.replace("^", "'").replace("\t", " ").replace("\n", " ") for term in terms]
-    return {
-        text.replace("/", "-").removesuffix(".txt") + SUFFIX: _frequencies(terms, row).to_text().encode()
-        for text, row in zip(texts, per_cent, strict=True)
+    terms = [term.replace("^", "'") for term in table.terms]
+    names = [text.replace("/", "-").removesuffix(".txt") + SUFFIX for text in table.texts]
+    lengths = [min(length, LONGEST_TEXT) for length in table.lengths or [0] * len(names)]
+    files = {
+        text: _frequencies(terms, row, length).to_text().encode()
+        for text, row, length in zip(names, table.per_cent, lengths, strict=True)
     }
+    if table.labels:
+        sheet = io.StringIO()
+        csv.writer(sheet).writerows(
+            [text, *row] for text, row in zip(["file", *names], table.labels, strict=True)
+        )
+        files[f"{name.rpartition('.')[0]} labels.csv"] = sheet.getvalue().encode()
+    return files
 
 
 def table_text(texts: Sequence[str], terms: Sequence[str], per_cent: Iterable[Sequence[float]]) -> str:
@@ -111,46 +110,12 @@ def _quoted(name: str) -> str:
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", " ") + '"'
 
 
-def _parse(text: str) -> tuple[list[str], list[str], NDArray[np.float64]]:
-    lines = io.StringIO(text.replace("\t", " "))
-    try:
-        across, *rows = (
-            [cell for cell in row if cell]
-            for row in csv.reader(lines, delimiter=" ", escapechar="\\", skipinitialspace=True)
-            if any(row)
-        )
-        for row in rows:
-            if len(row) != len(across) + 1:
-                raise Refusal(
-                    f"The frequency table has {len(across):,} columns, but its row “{row[0][:40]}” has "
-                    f"{len(row) - 1:,} figures: export it from stylo again."
-                )
-        cells = np.array([["0" if cell == "NA" else cell for cell in row[1:]] for row in rows], float)
-    except (ValueError, csv.Error) as error:
-        raise Refusal(
-            "The frequency table has a cell that is no number: export it from stylo again."
-        ) from error
-    down = [row[0] for row in rows]
-    # stylo saves texts across, but holds them downwards, and so tables saved from R come both ways.
-    if _share_of_file_names(down) > _share_of_file_names(across):
-        texts, terms, per_cent = down, across, cells
-    else:
-        texts, terms, per_cent = across, down, cells.T
-    if not (per_cent >= 0).all() or per_cent.sum(axis=1).max() > 101:
-        raise Refusal("The table's figures are not frequencies in per cent: export it from stylo again.")
-    if len(texts) > MOST_TEXTS or len(set(texts)) < len(texts):
-        raise Refusal(f"A frequency table needs a name of its own for each text, and at most {MOST_TEXTS:,}.")
-    return texts, terms, per_cent
-
-
-def _share_of_file_names(names: Sequence[str]) -> float:
-    return sum("_" in name for name in names) / len(names)
-
-
-def _frequencies(terms: Sequence[str], per_cent: NDArray[np.float64]) -> Frequencies:
-    length = _length(per_cent[per_cent >= 100 / LONGEST_TEXT] / 100)
-    counts = np.minimum(np.round(per_cent / 100 * length, 4), length)
-    return Frequencies(length, {term: n for term, n in zip(terms, counts.tolist(), strict=True) if n})
+def _frequencies(terms: Sequence[str], per_cent: NDArray[np.float64], length: int) -> Frequencies:
+    length = length or _length(per_cent[per_cent >= 100 / LONGEST_TEXT] / 100)
+    counts: dict[str, float] = defaultdict(float)
+    for term, count in zip(terms, np.round(per_cent / 100 * length, 4).tolist(), strict=True):
+        counts[term] += count
+    return Frequencies(length, {term: min(count, length) for term, count in counts.items() if count})
 
 
 def _length(shares: NDArray[np.float64]) -> int:

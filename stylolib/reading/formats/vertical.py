@@ -2,19 +2,22 @@
 
 import io
 import re
+from operator import itemgetter
 
 from stylolib.errors import Refusal
 from stylolib.reading.cleaning.wrapping import SPACELESS
 from stylolib.reading.reading import Reading
 
 _CONLLU_ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]++){9}\t*$", re.MULTILINE)
+_CONLLU_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+_OWN_COLUMNS = re.compile(r"\s*# *global\.columns *= *(.*)")
 _STRUCTURE = re.compile(r"</?(\w+)(?: [^<>]*)?/?>")
 _NO_VALUE = ("_", "<unknown>")
 
 
 def is_conllu(text: str) -> bool:
     head = text[:20_000].lstrip()
-    return head.startswith(("#", "1")) and bool(_CONLLU_ROW.search(head))
+    return head.startswith(("#", "1")) and bool(_OWN_COLUMNS.match(head) or _CONLLU_ROW.search(head))
 
 
 def is_vertical(text: str) -> bool:
@@ -86,6 +89,12 @@ def read_conllu(text: str) -> Reading:
     from stylolib.reading.layers import LayerBuilder
 
     layer = LayerBuilder()
+    # CoNLL-U Plus names its columns in its first line.
+    columns = (own[1] if (own := _OWN_COLUMNS.match(text)) else _CONLLU_COLUMNS).split()
+    if "FORM" not in columns:
+        raise Refusal("The CoNLL-U Plus file has no FORM column, and so no words.")
+    wanted = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "MISC")
+    pick = itemgetter(*(columns.index(name) if name in columns else -1 for name in wanted))
     contraction, last_contracted = None, 0
     for number, line in enumerate(map(str.strip, io.StringIO(text)), 1):
         if not line:
@@ -95,9 +104,14 @@ def read_conllu(text: str) -> Reading:
             layer.part("\n\n")
         elif line[0] != "#":
             cells = line.split("\t")
-            if len(cells) != 10 or not re.fullmatch(r"\d{1,9}(?:[-.]\d{1,9})?", cells[0]):
-                raise Refusal(f"The CoNLL-U file is damaged: line {number} is not a token with ten columns.")
-            index, form, lemma, pos, tag, *_, notes = cells
+            index, form, lemma, pos, tag, notes = (
+                pick([*cells, "_"]) if len(cells) == len(columns) else [""] * 6
+            )
+            index = "1" if index == "_" and "ID" not in columns else index
+            if not re.fullmatch(r"\d{1,9}(?:[-.]\d{1,9})?", index):
+                raise Refusal(
+                    f"The CoNLL-U file is damaged: line {number} is not a token with {len(columns)} columns."
+                )
             if "-" in index:
                 contraction, last_contracted = layer.write(form), int(index.partition("-")[2])
             elif "." not in index:

@@ -14,8 +14,11 @@ _NO_AUTHOR = re.compile(
     r"(?:author|auteur|autor|verfasser)?"
     r"(?:unknown|anon(?:ym(?:ous|e|us|er|o)?)?|anonimo|disputed|questioned|unattributed|uncertain|doubtful"
     r"|dubious|dubia|unsigned|joint|various|inconnue?|contestee?|douteux|incertain|collectif|unbekannt(?:er)?"
-    r"|umstritten|strittig|fraglich|desconocido|na|nn|none|null)?(?:author|autor|verfasser)?\d*"
+    r"|umstritten|strittig|fraglich|desconocido|sconosciuto|ignoto|onbekend|nieznany|аноним|неизвестен|佚名|不明|none|null)?"
+    r"(?:author|autor|verfasser)?\d*"
 )
+# As these are written, since Na is a surname.
+_NOT_AVAILABLE = re.compile(r"#?(?:N[./]? ?[AN]|n[./]? ?[an]|N/a)\.?|NaN|nan|<NA>")
 _EXCERPT_ID = re.compile(r"[^\W\d]{0,7}\d\w{0,8}|[IVX]+|[A-Za-z]")
 _NO_VALUE = ("", "NA", "N/A", "n/a", "#N/A")
 
@@ -32,8 +35,10 @@ class Description:
 
 def is_questioned(author: str) -> bool:
     """Whether this label says that the author is not known, rather than naming one."""
-    if re.fullmatch(r"(?i)(?:author|auteur|autor|verfasser)?[\W_]*\d+", author):
+    if re.fullmatch(r"(?i)(?:author|auteur|autor|verfasser)?[\W_]*\d[\d\W_]*(?<!\?)", author):
         return False  # a numbered subject of a study
+    if _NOT_AVAILABLE.fullmatch(author):
+        return True
     return author.endswith("?") or bool(_NO_AUTHOR.fullmatch(fold(re.sub(r"(?<=\w) \(.*", "", author[:200]))))
 
 

@@ -1,35 +1,45 @@
 """Metadata sheets, as people save them: any delimiter, any column order, a title above the header."""
 
-import csv
-import io
 import re
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
 
 from stylolib.errors import Refusal
 from stylolib.reading import limits
-from stylolib.reading.archives import Archive, is_zip
 from stylolib.reading.cleaning.characters import fold, normalise_characters
-from stylolib.reading.decoding import decode
+from stylolib.reading.formats import grids
+from stylolib.reading.reading import not_read
 
 Row = dict[str, str]
 
 # The headings understood for each role, best first.
 _HEADINGS = {
-    "file": "file filename files filenames filepath path fichier nomdufichier nomdefichier datei dateiname"
-    " textfile document text texte id name",
-    "author": "author authorname authors auteur autor autorin verfasser writer creator",
-    "work": "work oeuvre œuvre werk title titre titel book",
-    "language": "language lang langue sprache",
+    role: list(map(fold, headings.split()))
+    for role, headings in {
+        "file": "file filename files filenames filepath path fichier nomdufichier nomdefichier datei dateiname"
+        " nomefile nomedelfile archivo fichero arquivo bestand bestandsnaam plik soubor файл имяфайла 文件 文件名"
+        " ファイル ファイル名 textfile document text texte id name",
+        "author": "author authorname authors auteur auteurs autrice autor autorin autore autora autores auctor"
+        " verfasser schrijver författare forfatter szerző yazar автор συγγραφέας 作者 著者 저자 writer creator",
+        "work": "work oeuvre œuvre werk opera obra произведение 作品 title titre titel titolo titulo tytuł"
+        " название book",
+        "language": "language lang langue sprache lingua idioma taal język язык 语言 言語",
+    }.items()
 }
+_MESSAGE_HEADINGS = ("text", "texte", "body", "message", "content", "tweet", "post", "fulltext")
+_MESSAGES = (
+    "The sheet holds messages or texts in its cells, which cannot be read. Save each as a plain text file."
+)
+_NOT_AUTHORS = {"", "file", "work", "language", "claimed", "year", "date", "genre"}
+_NO_AUTHOR_COLUMN = 'No column is headed "author", so the authors come from the files\' names and headers.'
 _ROWS_ABOVE_HEADER = 30
 _SUFFIX = re.compile(
-    r"(?:\.(?:txt|text|md|x?html?|xml|tei|docx?|f?odt|epub|pdf|conllu?|vrt|vert|frequencies))+$", re.I
+    r"(?:\.(?:txt|text|md|markdown|rtf|fb2|x?html?|xml|tei|docx?|f?odt|epub|pdf|"
+    r"conll(?:up?)?|vrt|vert|frequencies))+$",
+    re.I,
 )
 
 
@@ -47,6 +57,7 @@ class Sheet:
     """One row a file. The keys are `file`, `author`, `work`, `language` and the other headings in lower case."""
 
     rows: list[Row]
+    notices: tuple[str, ...] = ()
 
     def row_for(self, name: str) -> Row | None:
         """The row that names this file: by as much of its path as is given, with or without the suffix."""
@@ -80,13 +91,19 @@ def read_sheet(name: str, data: bytes) -> Sheet:
     limits.check_size(len(data), limits.SHEET_BYTES)
     if not data.strip():
         raise Refusal("The sheet is empty.")
-    if name.lower().endswith(".ods") or data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refusal("The sheet is an .xls, .ods or password-protected file. Save it as plain XLSX or CSV.")
-    found = []
-    for table in _workbook_tables(data) if is_zip(data) else _delimited_tables(data):
-        rows = enumerate(([_cell(value) for value in row] for row in table), 1)
-        if header := _find_header(islice(rows, _ROWS_ABOVE_HEADER)):
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal("The sheet is an .xls or a password-protected file. Save it as plain XLSX, ODS or CSV.")
+    found, unread, columns = [], [], set()
+    for grid in grids.workbook_grids(data) if grids.is_workbook(name, data) else _delimited(data):
+        _refuse_messages(grid.rows)
+        rows = enumerate(grid.rows, 1)
+        if not grid.is_hidden and (header := _find_header(islice(rows, _ROWS_ABOVE_HEADER))):
             found.append(_read_rows(header, rows))
+            columns.update(header)
+        elif grid.is_hidden or any(map(any, grid.rows)):
+            unread.append(
+                f"the worksheet “{grid.name}”, which {'is hidden' if grid.is_hidden else 'names no files'}"
+            )
     if not found:
         raise Refusal('The sheet has no header row with a "file" column and at least one other. Add one.')
     by_file: dict[str, Row] = {}
@@ -96,7 +113,49 @@ def read_sheet(name: str, data: bytes) -> Sheet:
             earlier.setdefault(column, value) != value for column, value in row.items() if column != "file"
         ):
             raise Refusal(f"The sheet describes {row['file']} twice, differently. Remove one of the rows.")
-    return Sheet(list(by_file.values()))
+    notices = [_NO_AUTHOR_COLUMN] if "author" not in columns and columns - _NOT_AUTHORS else []
+    return Sheet(list(by_file.values()), (*notices, *not_read(unread)))
+
+
+def role_of(heading: str) -> str | None:
+    return next((role for role, headings in _HEADINGS.items() if fold(heading) in headings), None)
+
+
+def _delimited(data: bytes) -> list[grids.Grid]:
+    """Only the right delimiter yields a header."""
+    text = grids.delimited_text(data)
+    for delimiter in grids.DELIMITERS:
+        opening = list(islice(grids.opening_rows(text, delimiter), _ROWS_ABOVE_HEADER))
+        _refuse_messages(opening)
+        if _find_header(enumerate(opening)):
+            return [grids.Grid("", grids.delimited_rows(text, delimiter))]
+    return []
+
+
+def _refuse_messages(rows: list[list[str]]) -> None:
+    """A column headed "text" may name files or hold sentences. Beside a column of files, it is a field."""
+    for place, header in enumerate(rows[:_ROWS_ABOVE_HEADER]):
+        folded = list(map(fold, header[: limits.SHEET_COLUMNS]))
+        if any(
+            role_of(heading) == "file" and heading not in ("id", "name", *_MESSAGE_HEADINGS)
+            for heading in folded
+        ):
+            return
+        below = rows[place + 1 : place + 20]
+        for at in (at for at, heading in enumerate(folded) if heading in _MESSAGE_HEADINGS):
+            cells = [row[at] for row in below if at < len(row) and row[at]]
+            if sum(map(_is_message, cells)) > len(cells) / 2:
+                raise Refusal(_MESSAGES)
+
+
+def _is_message(cell: str) -> bool:
+    words = cell[:500].split()
+    return (
+        len(words) > 7
+        or len(cell) > 100
+        or cell.endswith(tuple(".!?。！？"))
+        or sum(w[0].islower() for w in words) > max(len(words) / 2, 2)
+    )
 
 
 def _find_header(rows: Iterable[tuple[int, list[str]]]) -> list[str] | None:
@@ -104,7 +163,7 @@ def _find_header(rows: Iterable[tuple[int, list[str]]]) -> list[str] | None:
         folded = [fold(cell) for cell in cells]
         roles = {}
         for role, headings in _HEADINGS.items():
-            if heading := next((heading for heading in headings.split() if heading in folded), None):
+            if heading := next((heading for heading in headings if heading in folded), None):
                 roles[folded.index(heading)] = role
         if "file" in roles.values() and sum(map(bool, cells)) > 1:
             header = [roles.get(at, cell.lower()) for at, cell in enumerate(cells)]
@@ -119,6 +178,12 @@ def _read_rows(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> list
     for number, cells in rows:
         if number > limits.SHEET_ROWS and any(cells):
             raise Refusal(f"The sheet has more than {limits.SHEET_ROWS:,} rows. Split it into parts.")
+        if any(cells[limits.SHEET_COLUMNS :]):
+            raise Refusal(f"The sheet has more than {limits.SHEET_COLUMNS} columns. Remove some.")
+        if max(map(len, cells), default=0) > limits.SHEET_CELL_CHARACTERS:
+            raise Refusal(
+                f"Row {number} has a cell of more than {limits.SHEET_CELL_CHARACTERS:,} characters. Shorten it."
+            )
         if any(cells[len(header) :]):
             raise Refusal(f"Row {number} has more cells than the header. Put quotes round cells with commas.")
         row = dict(zip(header, cells + [""] * len(header), strict=False))
@@ -128,61 +193,3 @@ def _read_rows(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> list
             result.append(row)
     unused = {column for column in header if not any(row.get(column) for row in result)}
     return [{column: value for column, value in row.items() if column not in unused} for row in result]
-
-
-def _cell(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, datetime):
-        value = value.isoformat(" ").removesuffix(" 00:00:00")
-    elif isinstance(value, float) and value.is_integer():
-        value = int(value)
-    text = str(value)
-    return " ".join((text if text.isascii() and text.isprintable() else normalise_characters(text)).split())
-
-
-def _delimited_tables(data: bytes) -> Iterator[Iterator[Sequence[object]]]:
-    """The table under each delimiter: only the right one yields a header."""
-    text = normalise_characters(decode(data))
-    limits.check_length(len(text), text.count("\n"))
-    for delimiter in ",;\t|":
-        head = islice(_delimited_rows(text[:50_000], delimiter, strict=False), _ROWS_ABOVE_HEADER)
-        if _find_header(enumerate(head)):
-            yield _delimited_rows(text, delimiter, strict=delimiter != "\t")
-            return
-
-
-def _delimited_rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
-    # Spaces after a closing quote would make a strict reader stop.
-    text = re.sub(rf'" +(?=[{delimiter}\n])', '"', text)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
-    try:
-        for row in reader:
-            if any(row[limits.SHEET_COLUMNS :]):
-                raise Refusal(f"The sheet has more than {limits.SHEET_COLUMNS} columns. Remove some.")
-            yield row[: limits.SHEET_COLUMNS]
-    except csv.Error as error:
-        raise Refusal(
-            f"The sheet has an unmatched quotation mark at or before line {reader.line_num}."
-        ) from error
-
-
-def _workbook_tables(data: bytes) -> Iterator[list[Sequence[object]]]:
-    import openpyxl
-
-    archive = Archive(data)
-    limits.check_size(archive.unpacked_size, limits.SHEET_BYTES)
-    for _, member in archive.members:
-        archive.unpack(member)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            workbook = openpyxl.load_workbook(io.BytesIO(data), data_only=True, read_only=True)
-            for sheet in workbook.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()
-                    rows = islice(sheet.iter_rows(values_only=True), limits.SHEET_ROWS + 1)
-                    yield [row[: limits.SHEET_COLUMNS] for row in rows]
-    except Exception as error:  # openpyxl raises a dozen kinds on a damaged file
-        raise Refusal(
-            "The sheet is damaged, or is no XLSX workbook. Save it again as XLSX or CSV."
-        ) from error

@@ -1,13 +1,16 @@
 """Lines such as "Author: ..." with which a file describes itself before its text begins."""
 
 import re
+from collections.abc import Iterable
 
 from stylolib.reading.cleaning.characters import fold
 from stylolib.reading.cleaning.headings import is_prose
 from stylolib.reading.reading import Cut
 
+JOINT = "joint authors"
+
 _NAMES = {
-    "author": "author auteur autor autore verfasser creator createur",
+    "author": "author authors auteur autor autore verfasser creator createur",
     "title": "title titre titel titulo titolo",
     "language": "language lang langue sprache",
     "date": "date datum year annee jahr",
@@ -18,6 +21,16 @@ _NAMES = {
 _FIELDS = {spelling: name for name, spellings in _NAMES.items() for spelling in spellings.split()}
 _LINE = re.compile(r"\s*+([^\W\d][\w -]{1,24}?) ?: *+([^\n]{0,300}+)(?:\n|$)")
 _FENCE = re.compile(r"\s*+(?:---|—)\n")
+
+
+def field_named(name: str) -> str | None:
+    return _FIELDS.get(fold(name))
+
+
+def authorship(names: Iterable[str]) -> dict[str, str]:
+    """A joint work is a known text of none of its authors, so they are only noted."""
+    distinct = list(dict.fromkeys(filter(None, names)))
+    return {JOINT if len(distinct) > 1 else "author": "; ".join(distinct[:50])} if distinct else {}
 
 
 def stated_fields(text: str) -> dict[str, str]:
@@ -35,7 +48,7 @@ def _leading_lines(text: str) -> tuple[dict[str, str], int]:
     fields: dict[str, str] = {}
     end = fence.end() if fence else 0
     while line := _LINE.match(text, end, 50_000):
-        if name := _FIELDS.get(fold(line[1])):
+        if name := field_named(line[1]):
             fields.setdefault(name, line[2].strip(' "'))
         elif line[2].endswith((".", "?", "!")) and is_prose(line[2]):
             break

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from stylolib.errors import Refusal
+from stylolib.reading.formats.grids import FORMULA
 
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
@@ -14,7 +15,6 @@ Rows = Iterable[Sequence[Cell]]
 MOST_XLSX_ROWS = 1_048_576
 MOST_XLSX_COLUMNS = 16_384
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?%?")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -59,5 +59,5 @@ def _finite(cell: Cell) -> Cell:
 
 def _disarmed(cell: Cell) -> Cell:
     """CSV has no types, so an apostrophe marks text that a spreadsheet would otherwise run."""
-    is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+    is_formula = isinstance(cell, str) and FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
     return f"'{cell}" if is_formula else cell

@@ -66,3 +66,22 @@ def pdf(pages, trailer=""):
         objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
     body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF".encode()
+
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def epub(pages, spine="", metadata=""):
+    """Each page is the content of a <body>."""
+    items = "".join(
+        f'<item id="c{n}" href="{n}.html" media-type="application/xhtml+xml"/>' for n in range(len(pages))
+    )
+    spine = spine or "".join(f'<itemref idref="c{n}"/>' for n in range(len(pages)))
+    return zipped(
+        {
+            "META-INF/container.xml": '<container><rootfile full-path="p.opf"/></container>',
+            "p.opf": f"<package><metadata>{metadata}</metadata>{items}{spine}</package>",
+            **{f"{n}.html": f"<html><body>{page}</body></html>" for n, page in enumerate(pages)},
+        }
+    )

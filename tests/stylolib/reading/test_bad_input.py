@@ -23,7 +23,7 @@ BAD_FILES = [
     ("noise.txt", random.Random(1).randbytes(5000), "binary"),
     ("photo.txt", b"\x89PNG\r\n\x1a\n", "picture"),
     ("old.doc", OFFICE, r"\.doc"),
-    ("rich.doc", rb"{\rtf1 text}", "RTF"),
+    ("short.rtf", rb"{\rtf1 text", "damaged"),
     ("locked.docx", OFFICE + "EncryptedPackage".encode("utf-16-le"), "password"),
     ("locked.odt", odt("", **{"META-INF/manifest.xml": "<encryption-data/>"}), "password"),
     ("locked.pdf", pdf([["Secret"]], PDF_LOCK), "password"),

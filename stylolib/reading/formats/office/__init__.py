@@ -1,0 +1,1 @@
+"""Word processors' files: the visible body, with every tracked change accepted."""

@@ -1,0 +1,1 @@
+"""TEI, as running text or with an element for each token."""
