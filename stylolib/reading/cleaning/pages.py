@@ -17,7 +17,7 @@ _PAGE_NUMBER = re.compile(
     r"\W*(?:(?i:page|seite|p\.) ?)?(?:\d{1,4}(?: ?(?:/|of|sur|von) ?\d+)?|[ivx]{1,6})\W*"
 )
 _NEARBY_PAGES = 4
-_NUMBERED_LINE = re.compile(r"\W{0,3}(\d{1,4})\b(\D{0,70})|(\D{1,70}?)\b(\d{1,4})\W{0,3}")
+_NUMBERED_LINE = re.compile(r"\W{0,3}(\d{1,4})\b(.{0,70})|(.{1,70}?)\b(\d{1,4})\W{0,3}")
 _LINE_EDGE_WITH_DIGIT = re.compile(r"\n(?:(?<=\d\n)|(?<=\d[^\w\n]\n)|(?<=\d[^\w\n]{2}\n)|[^\w\n]{0,80}+\d)")
 _SAMPLE = 12_000  # several pages
 _FEWEST_HEADS = 3
@@ -127,7 +127,7 @@ def _heads(lines: list[str]) -> set[int]:
 def _may_be_head(line: str) -> bool:
     words = [word for word in line.split() if word[0].isalpha()]
     is_display = not words or (words[0][0].isupper() and sum(w[0].islower() for w in words) <= 4)
-    return is_display and (not words or heading_title(line) is None)
+    return is_display and (not words or heading_title(line) != "")
 
 
 def _mark_pages(group: list[_Numbered], lines: list[str], titles: set[int]) -> bool:

@@ -1,10 +1,12 @@
-"""Markdown (CommonMark, with tables, footnotes and YAML front matter), read as the page that it stands for."""
+"""Markdown (CommonMark, with tables, footnotes, front matter and Pandoc's attributes), read as its page."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 import yaml
 from markdown_it import MarkdownIt
+from mdit_py_plugins.attrs import attrs_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
@@ -15,6 +17,7 @@ from stylolib.reading.metadata.stated import authorship, field_named
 from stylolib.reading.reading import Reading
 
 _ROLES = {"pre": Role("\n\n", "Code"), "s": unread("struck-out words")}
+_FENCED_DIV = re.compile(r"^:::.*", re.MULTILINE)
 _CLASSES = {"footnote-ref": Role(cut="Note marker"), "footnote-backref": HIDDEN}
 
 
@@ -25,14 +28,14 @@ class _Page(Page):
 
 def read_markdown(text: str) -> Reading:
     parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
-    parser.use(footnote_plugin)
+    parser.use(footnote_plugin).use(attrs_plugin, spans=True, allowed=["class"])
     header: dict[str, str] = {}
     # Between two rules at the top there may as well be prose.
     if text.startswith("---") and (fields := _front_matter(text[3:50_000].partition("\n---")[0])):
         parser.use(front_matter_plugin)
         header = {name: value for name, value in _stated(fields) if value}
     page = _Page()
-    page.parse_html(f"<html><body>{parser.render(text)}</body></html>")
+    page.parse_html(f"<html><body>{parser.render(_FENCED_DIV.sub('', text))}</body></html>")
     reading = page.reading()
     return replace(reading, header=dict(reading.header) | header)
 

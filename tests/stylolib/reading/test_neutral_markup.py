@@ -88,7 +88,11 @@ FORMATS = {
         [r"\tab ", r"\line ", r"\page "],
     ),
     "a.md": Format(
-        "{}\n".format, ["[{}](x)", "<span>{}</span>"], ["<a></a>", "![x](y)"], ["&shy;", "-\\\n"], ["\n"]
+        "{}\n".format,
+        ["[{}](x)", "[{}]{{.smallcaps}}", "<span>{}</span>"],
+        ["<a></a>", "![x](y)"],
+        ["&shy;", "-\\\n"],
+        ["\n"],
     ),
 }
 

@@ -30,11 +30,12 @@ def test_broken_words(hyphen, gap):
     [
         lambda n: f"\n\n{n} THE HARBOUR.\n\n" if n % 2 else f"\n\nA WINTER'S TALE. {n}\n\n",
         lambda n: f"\n{n} The Harbour\n" if n % 2 == 0 else f"\nPart {'ABCDEFGH'[n % 8]}x {n}\n",
+        lambda n: f"\n\nCHAPTER 2 {n}\n",
         lambda n: f"\n\n- {n} -\n\n",
         lambda n: f"\n\n{n}\n\nTHE HARBOUR\n\n",
         lambda n: f"\n{n}\n\fThe Harbour\n\n",
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_running_heads(head):
     reading = reading_of(PAGES[0] + "".join(head(n) + page for n, page in enumerate(PAGES[1:], 12)))
