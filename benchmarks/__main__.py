@@ -16,6 +16,7 @@ BENCHMARKS = {
     "tagging": True,
     "attribution": True,
     "confidence": True,
+    "disputes": True,
     "verification": True,
     "collaborations": True,
     "label_bigrams": True,

@@ -14,8 +14,9 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from benchmarks.novels import NOVELS, add_corpora_argument, as_texts, folds, load, passages, presidents
+from stylolib.methods.answers import Answer
 from stylolib.methods.auto import Auto
-from stylolib.methods.base import Answer, Attributor
+from stylolib.methods.base import Attributor
 from stylolib.text.documents import Document, authors_of
 from stylolib.text.samples import Samples
 

@@ -14,6 +14,8 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from benchmarks.novels import NOVELS, add_corpora_argument, as_texts, folds, load
+from stylolib.editions.levelling import Levelling
+from stylolib.editions.options import EditionOptions
 from stylolib.methods.verification.calibration import cllr
 from stylolib.methods.verification.kneser_ney import END, START, Sentences
 from stylolib.methods.verification.lambdag import ORDER, REFERENCES, lambda_terms
@@ -48,7 +50,7 @@ def accuracy(novels: list[Document], job: Verify, words: int) -> list[float]:
 
 def speed(novels: list[Document]) -> str:
     """One problem from the same masked sentences: 200 known, 100 questioned, and other authors as the pool."""
-    mask = Mask(list(map(Sample.whole, novels[3:])), tagged=True)
+    mask = Mask(list(map(Sample.whole, novels[3:])), Levelling(novels[3:], EditionOptions()), tagged=True)
     by_novel = [
         [tuple(part) for part in np.split(np.array(masked.symbols.values(), object), masked.sentences[1:])]
         for masked in map(mask, novels)

@@ -12,6 +12,7 @@ from pydantic.fields import FieldInfo
 from analysis.runs.submitting import chosen_texts
 from corpora.models import Annotation, Author, Corpus, Text
 from projects.models import Project
+from stylolib.editions.options import EditionOptions
 from stylolib.errors import Refusal
 from stylolib.features.catalogue import SetOptions
 from stylolib.features.sampling import SamplingOptions
@@ -36,6 +37,7 @@ MOST_GROUPS = 500
 GROUPS: dict[type[Options], str] = {
     TermOptions: "What to count",
     SelectionOptions: "Which terms to use",
+    EditionOptions: "Editions",
     SamplingOptions: "Sampling",
     SetOptions: "Syntactic features",
 }
@@ -110,8 +112,10 @@ class JobForm(forms.Form):
     def expert_groups(self) -> list[tuple[str, list[forms.BoundField], bool]]:
         """Each group's title, its fields, and whether to unfold it. The first, untitled, is never folded."""
         groups: dict[str, list[str]] = {title: [] for title in ["", *GROUPS.values()]}
+        owners = self.experiment, self.chosen_method or self.experiment
+        used = {spec: title for spec, title in GROUPS.items() if any(issubclass(own, spec) for own in owners)}
         for name in filterfalse(self._is_main, self.spec):
-            groups[next((title for spec, title in GROUPS.items() if name in spec.model_fields), "")].append(
+            groups[next((title for spec, title in used.items() if name in spec.model_fields), "")].append(
                 name
             )
         return [
@@ -143,7 +147,8 @@ class JobForm(forms.Form):
         return chosen_texts(self.cleaned_data["corpora"], self.cleaned_data["selections"])
 
     def _is_main(self, name: str) -> bool:
-        return specs.hint(self.spec[name], "choices") in ("authors", "groups")
+        field = self.spec[name]
+        return specs.hint(field, "main") or specs.hint(field, "choices") in ("authors", "groups")
 
     def _field(self, name: str, field: FieldInfo) -> forms.Field:
         common: dict[str, Any] = {"label": field.title, "help_text": field.description, "required": False}

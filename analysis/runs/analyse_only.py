@@ -28,13 +28,25 @@ FREE_OPTIONS = frozenset(
     # Which single terms.
     | {"unit", "punctuation", "numbers", "contractions", "hyphens", "merge_pronouns", "sharp_s", "use_tags"}
     | {"mfw", "start_rank", "min_texts", "culling", "drop_pronouns", "word_list", "stop_list"}
+    | {"names", "use_punctuation"}
     | {"features", "rows", "combination", "top_bigrams", "top_rules", "skip_rules"}
     # What is done with the counts.
     | {"method", "methods", "verifier", "distance", "distances", "compare", "level", "count_questioned"}
     | {"smoothing", "axes", "pca_matrix", "kernel", "cost", "degree", "discount_topics", "neighbours"}
     | {"shrinkage", "likelihood", "penalty", "zeta", "threshold"}
     # How it is tested and shown.
-    | {"seed", "protocol", "folds", "shuffles", "shared_statistics", "top", "pictures", "linkage", "strength"}
+    | {
+        "closed_set",
+        "seed",
+        "protocol",
+        "folds",
+        "shuffles",
+        "shared_statistics",
+        "top",
+        "pictures",
+        "linkage",
+        "strength",
+    }
     | {"consensus_mfw", "consensus_culling"}
 )
 SHARED = "Some of these texts are shared for analysis only"

@@ -78,12 +78,8 @@ class Terms(Extractor):
         if self.unit == "tag":
             return tokens["tag"], tokens.starts
         source = self._source(document)
-        terms, sizes = self._prepared(source.strings, document.language)
-        # A token gives no term, one or several: repeat it, and walk through its type's terms.
-        repeats = sizes[source.ids]
-        shifts = np.cumsum(sizes)[source.ids] - np.cumsum(repeats)
-        ids = terms.ids[np.repeat(shifts, repeats) + np.arange(repeats.sum())]
-        return Column(terms.strings, ids), np.repeat(tokens.starts, repeats)
+        terms, sources = source.expanded(*self._prepared(source.strings, document.language))
+        return terms, tokens.starts[sources]
 
     def _source(self, document: Document) -> Column:
         return self._lemmas(document) if self.unit == "lemma" else document.words["form"]

@@ -2,52 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from inspect import signature
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from stylolib.editions.levelling import Levelling
+from stylolib.methods.answers import Answer
 from stylolib.options import Options
 from stylolib.reports.schema import Section
 from stylolib.text.counts import Floats
 from stylolib.text.documents import Document
 from stylolib.text.samples import Samples
 
-Verdict = Literal["attributed", "inconclusive", "none-of-these"]
-
 FOLDS_OF_MANY = 10
-
-
-@dataclass(frozen=True)
-class Answer:
-    """Scores rank the candidates, the highest first. `doubt` says why there is no probability or verdict."""
-
-    scores: dict[str, float]
-    probabilities: dict[str, float] | None = None
-    verdict: Verdict | None = None
-    doubt: str = ""
-
-    @property
-    def ranking(self) -> list[str]:
-        return sorted(self.scores, key=lambda author: -self.scores[author])
-
-    @property
-    def author(self) -> str:
-        return self.ranking[0]
-
-    @property
-    def lead(self) -> float:
-        best, second = self.ranking[:2]
-        return self.scores[best] - self.scores[second]
 
 
 class Attributor(ABC):
     """All that is learned is learned in `fit`; a sample's answer never depends on the others beside it.
 
-    It keeps to scikit-learn's estimator protocol without its base class, whose import would add a second to
-    every command.
+    `stylolib.public` wraps it as a scikit-learn classifier. Importing that here would add a second to every command.
     """
 
     classes_: NDArray[np.str_]
@@ -75,7 +50,11 @@ class Attributor(ABC):
         """If the method tests itself: passages of about this length from works it held out, and its answers."""
         return None
 
-    def explain(self, questioned: Samples) -> list[Section]:
+    def levelling(self) -> Levelling | None:
+        """If the method levels editions: how it did."""
+        return None
+
+    def explain(self, questioned: Samples, answers: list[Answer]) -> list[Section]:
         """The method's own evidence, for the result page."""
         return []
 

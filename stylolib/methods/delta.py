@@ -8,6 +8,7 @@ from pydantic import Field
 from scipy import sparse
 
 from stylolib.features.options import MostFrequent, VectorOptions
+from stylolib.methods.answers import Answer
 from stylolib.methods.base import Attributor, Method
 from stylolib.methods.distances import TITLES, Distance, Metric, labbe
 from stylolib.methods.nearest import Compare, Nearest
@@ -109,8 +110,8 @@ class NeighboursAttributor(Attributor):
         first = np.column_stack([ranks[:, own > 0].min(axis=1) for own in self.space_.members_])
         return (ranks < self.spec.neighbours) @ self.space_.members_.T + 1 / (2 + first)
 
-    def explain(self, questioned: Samples) -> list[Section]:
-        return self.space_.explain(questioned)
+    def explain(self, questioned: Samples, answers: list[Answer]) -> list[Section]:
+        return self.space_.explain(questioned, answers)
 
 
 class Neighbours(VectorOptions, Method):

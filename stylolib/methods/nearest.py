@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from stylolib.errors import Refusal
+from stylolib.methods.answers import Answer
 from stylolib.methods.base import Attributor
 from stylolib.reports.charts import text_map
 from stylolib.reports.charts.key import Key
@@ -58,7 +59,7 @@ class Nearest(Attributor):
             return -distances
         return -np.column_stack([distances[:, members > 0].min(axis=1) for members in self.members_])
 
-    def explain(self, questioned: Samples) -> list[Section]:
+    def explain(self, questioned: Samples, answers: list[Answer]) -> list[Section]:
         rows, known = text_map.drawable([*self.known_, *questioned]), len(self.known_)
         groups = [self.known_.take(rows[rows < known]), questioned.take(rows[rows >= known] - known)]
         vectors = [self.transform(group) for group in groups]

@@ -8,6 +8,7 @@ from pydantic import Field
 from scipy.spatial.distance import cdist
 
 from stylolib.features.options import MostFrequent, VectorOptions
+from stylolib.methods.answers import Answer
 from stylolib.methods.base import Method
 from stylolib.methods.nearest import Nearest, Standardiser
 from stylolib.reports.charts import palette, plane, text_map
@@ -66,7 +67,7 @@ class PcaAttributor(Nearest):
             f"Axis {n} ({share:.1%} of the variance)" for n, share in enumerate([*self.shares_, 0][:2], 1)
         ]
 
-    def explain(self, questioned: Samples) -> list[Section]:
+    def explain(self, questioned: Samples, answers: list[Answer]) -> list[Section]:
         blocks: list[Block] = [self.chart(self.known_, questioned), self.loadings_chart()]
         return [Section(title="A map of the texts", blocks=blocks)]
 

@@ -11,6 +11,7 @@ from scipy import sparse
 from stylolib.errors import Refusal
 from stylolib.features.options import BlockSize, MostFrequent, VectorOptions
 from stylolib.features.richness import ratio
+from stylolib.methods.answers import Answer
 from stylolib.methods.base import Attributor, Method
 from stylolib.methods.linear_svm import LinearSvm
 from stylolib.methods.nearest import Standardiser
@@ -119,7 +120,7 @@ class SvmAttributor(Attributor):
     def decision_function(self, samples: Samples) -> Floats:
         return self.machine_.scores(self.vectoriser_.transform(samples))
 
-    def explain(self, questioned: Samples) -> list[Section]:
+    def explain(self, questioned: Samples, answers: list[Answer]) -> list[Section]:
         texts = np.unique(questioned.texts)[:MOST_TEXTS_SHADED]
         parts = [questioned.take(questioned.texts == text) for text in texts]
         shaded: list[Block] = [self._shading(blocks) for blocks in parts if len(blocks) > 1]

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, Self, cast
 
 import numpy as np
@@ -15,7 +16,8 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from stylolib.errors import Refusal
 from stylolib.methods import auto
-from stylolib.methods.base import Answer, Method
+from stylolib.methods.answers import Answer
+from stylolib.methods.base import Method
 from stylolib.public.inputs import BadInput, as_documents, gathered, is_missing, labelled
 from stylolib.public.parameters import estimator_class, plain
 from stylolib.questions import specs
@@ -77,12 +79,13 @@ class Classifier(ClassifierMixin, TextEstimator):
         scores = self._scores(X)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
-    def verdicts(self, X: Any) -> DataFrame:
+    def verdicts(self, X: Any, *, closed_set: bool = False) -> DataFrame:
         """For each text, what the `attribute` job finds: the closest candidate, a verdict, a probability and a doubt.
 
-        Methods that cannot tell how sure they are give no verdict and no probability.
+        Methods that cannot tell how sure they are give no verdict and no probability. `closed_set` says that the
+        author is certainly one of the candidates.
         """
-        documents, answers = self._answers(X)
+        documents, answers = self._answers(X, closed_set)
         places = [self._names().index(answer.author) for answer in answers]
         columns = {
             "candidate": self.classes_[places],
@@ -111,10 +114,11 @@ class Classifier(ClassifierMixin, TextEstimator):
         columns = np.searchsorted(self.attributor_.classes_, self._names())
         return sums[:, columns] / np.bincount(samples.texts)[:, None]
 
-    def _answers(self, X: Any) -> tuple[list[Document], list[Answer]]:
+    def _answers(self, X: Any, closed_set: bool = False) -> tuple[list[Document], list[Answer]]:
         together, questioned = self._questioned(X)
         answers = self.attributor_.answers(self.spec_.cut(questioned))
-        return questioned, list(map(Pitfalls(Study(together)).tempered, questioned, answers))
+        tempered = partial(Pitfalls(Study(together)).tempered, closed_set=closed_set)
+        return questioned, list(map(tempered, questioned, answers))
 
 
 class CalibratedClassifier(Classifier):

@@ -1,14 +1,15 @@
 """Attribute the questioned texts, and show how far the answer can be trusted."""
 
-from collections import Counter
 from collections.abc import Sequence
 from statistics import median
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from stylolib.errors import Refusal
-from stylolib.methods.base import Answer, Attributor
+from stylolib.methods.answers import Answer
+from stylolib.methods.base import Attributor
+from stylolib.questions.answers import MOST_TOLD_SINGLY, VERDICTS, ClosedSet, headline, lines_section, result
 from stylolib.questions.base import MethodExperiment, Study
 from stylolib.questions.groups import ByField
 from stylolib.questions.pitfalls import Pitfalls
@@ -17,15 +18,19 @@ from stylolib.text.documents import Document
 from stylolib.text.samples import Sample, Samples
 from stylolib.validation import reporting
 from stylolib.validation.cross_validation import Validation, validate
-from stylolib.wording import counted, listed
 
-MOST_TOLD_SINGLY = 3
 MOST_CANDIDATES_SHOWN = 20
 PASSAGES_TESTED = 600
-VERDICTS = {"attributed": "attributed", "inconclusive": "inconclusive", "none-of-these": "none of these"}
+DEFINITIONS = {
+    "Somebody else?": "“Somebody else?” says whether an author who is no candidate could have written it.",
+    "Probability": "The probability is that of being the author, if one of the candidates is.",
+    "Score": "A score is the likeness to that candidate rather than to the others; more is nearer.",
+    "Distance": "A distance is the difference from that candidate's style; less is nearer.",
+    "Lead": "The lead is the gap between the best candidate and the runner-up.",
+}
 
 
-class Attribute(ByField, MethodExperiment):
+class Attribute(ClosedSet, ByField, MethodExperiment):
     """Compares each questioned text with the known authors, and tests the method on the known texts."""
 
     name: ClassVar[str] = "attribute"
@@ -42,26 +47,29 @@ class Attribute(ByField, MethodExperiment):
         pitfalls = Pitfalls(study)
         known, questioned = self.method.cut(study.known), self.method.cut(study.questioned)
         estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)
+        pitfalls.add_editions(estimator.levelling())
         study.progress(0.25, "Attributing the questioned texts")
         answers = {
-            document: pitfalls.tempered(document, answer)
+            document: pitfalls.tempered(document, answer, closed_set=self.closed_set)
             for document, answer in zip(study.questioned, estimator.answers(questioned), strict=True)
         }
+        pitfalls.add_cautions(answers.items())
         validation = self._validate(study, estimator, known, questioned)
         study.progress(0.9, "Gathering the evidence")
         sections = [
             Section(title="Candidates", blocks=self._candidates(answers)),
+            *lines_section(answers),
             *pitfalls.sections(),
-            *estimator.explain(questioned),
+            *estimator.explain(questioned, list(answers.values())),
             *self._validation_sections(validation),
             *self._details(answers, estimator, questioned),
         ]
         return Report(
-            answer=[*_in_words(answers), *self._trust(answers, validation)],
+            answer=[*headline(answers), *self._trust(answers, validation)],
             sections=sections,
             data={
                 "method": self.method.name,
-                "results": [_result(document, answer) for document, answer in answers.items()],
+                "results": [result(document, answer) for document, answer in answers.items()],
                 "validation": validation and validation.summary(),
                 "cautions": pitfalls.cautions,
             },
@@ -93,10 +101,7 @@ class Attribute(ByField, MethodExperiment):
         notes = list(dict.fromkeys(answer.doubt for answer in answers.values() if answer.doubt))[
             :MOST_TOLD_SINGLY
         ]
-        if not any(answer.verdict for answer in answers.values()):
-            notes.append(
-                "This method always names the nearest candidate, even if none of them is the author."
-            )
+        notes += self.assumption(list(answers.values()))
         if validation:
             notes.append(f"With whole works held out, {reporting.in_words(validation, 'the method')}")
         return [" ".join(notes)] if notes else []
@@ -111,6 +116,8 @@ class Attribute(ByField, MethodExperiment):
             row["Best candidate"] = best
             if answer.verdict:
                 row["Verdict"] = VERDICTS[answer.verdict]
+                row["Why not attributed"] = answer.reason.label if answer.reason else None
+                row["Somebody else?"] = answer.outsider
             rows.append(row | self._figures(answer, best) | {"Runner-up": second, "Lead": answer.lead})
         return [_table("The best candidate for each text", rows)]
 
@@ -166,45 +173,6 @@ class Attribute(ByField, MethodExperiment):
 def _table(title: str, rows: Sequence[dict[str, Cell]]) -> Table:
     columns = list(rows[int(np.argmax([len(row) for row in rows]))])
     cells = [[row.get(column) for column in columns] for row in rows]
-    return Table(title=title, columns=columns, rows=cells, formats={"Probability": ".1%"}, holds="figures")
-
-
-def _result(document: Document, answer: Answer) -> dict[str, Any]:
-    given = {"probabilities": answer.probabilities, "verdict": answer.verdict, "doubt": answer.doubt}
-    result = {"file": document.name, "author": answer.author, "scores": answer.scores}
-    return result | {key: value for key, value in given.items() if value}
-
-
-def _in_words(answers: dict[Document, Answer]) -> list[str]:
-    if len(answers) <= MOST_TOLD_SINGLY:
-        return [_sentence(document, answer) for document, answer in answers.items()]
-    tally = Counter(map(_outcome, answers.values()))
-    parts = [
-        f"{number:,} {'is' if number == 1 else 'are'} {outcome}" for outcome, number in tally.most_common()
-    ]
-    return [f"Of {counted(len(answers), 'questioned text')}, {listed(parts)}."]
-
-
-def _outcome(answer: Answer) -> str:
-    return {
-        None: f"closest to {answer.author}",
-        "attributed": f"attributed to {answer.author}",
-        "inconclusive": "inconclusive",
-        "none-of-these": "probably by none of the candidates",
-    }[answer.verdict]
-
-
-def _sentence(document: Document, answer: Answer) -> str:
-    start = f"“{document.title}” is {_outcome(answer)}"
-    if answer.verdict is None:
-        return (
-            f"{start}, ahead of {answer.ranking[1]}."
-            if answer.lead
-            else f"{start}, but {answer.ranking[1]} is as close."
-        )
-    if answer.verdict != "attributed":
-        return f"{start}. The closest candidate is {answer.author}."
-    if not answer.probabilities:
-        return f"{start}."
-    probability = answer.probabilities[answer.author]
-    return f"{start} (probability {'over 99%' if probability > 0.99 else f'{probability:.0%}'})."
+    note = " ".join(DEFINITIONS[column] for column in columns if column in DEFINITIONS)
+    formats = {"Probability": ".1%"}
+    return Table(title=title, columns=columns, rows=cells, formats=formats, note=note, holds="figures")

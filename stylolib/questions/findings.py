@@ -33,7 +33,8 @@ class Finding:
 
     @property
     def rank(self) -> tuple[float, ...]:
-        return (self.log_ratio or 0, *self.scores.values())
+        """A ratio that was withheld from one candidate would have been in their favour."""
+        return (NEGLIGIBLE if self.log_ratio is None else self.log_ratio, *self.scores.values())
 
     @property
     def supports(self) -> bool:
@@ -65,6 +66,9 @@ def in_words(findings: Mapping[Document, Sequence[Finding]]) -> list[str]:
     """Each text's findings come best first."""
     doubts = list(dict.fromkeys(own[0].doubt for own in findings.values() if own[0].doubt))[:MOST_TOLD_SINGLY]
     rated = [own for own in findings.values() if own[0].log_ratio is not None]
+    if rated and len(rated) < len(findings):
+        unrated = [text.title for text, own in findings.items() if own[0].log_ratio is None]
+        doubts[0] = f"No ratio is given for {listed(unrated)}. {doubts[0]}"
     if len(rated) > MOST_TOLD_SINGLY:
         tally = Counter(map(_outcome, rated)).most_common()
         parts = [f"{number:,} {'gives' if number == 1 else 'give'} {outcome}" for outcome, number in tally]
@@ -106,7 +110,7 @@ def findings_section(findings: Mapping[Document, Sequence[Finding]], verifiers: 
             Link.to(Sample.whole(finding.text)),
             finding.candidate,
             _ratio(finding),
-            finding.support,
+            finding.support or ("no ratio" if finding.doubt else None),
             *map(finding.scores.get, verifiers),
         ]
         for own in findings.values()

@@ -1,14 +1,17 @@
 """What, in these particular texts, could make an attribution misleading."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
 import regex
 
-from stylolib.methods.base import Answer
+from stylolib.editions.levelling import Levelling
+from stylolib.methods.answers import Answer, Doubt
 from stylolib.questions.base import Study
-from stylolib.reports.schema import Block, Paragraph, Section
+from stylolib.questions.groups import value_of
+from stylolib.reports.schema import Block, Cell, Paragraph, Section, Table
 from stylolib.text.documents import Document
 from stylolib.text.works import COPIED_SHARE, Works, find_copies
 from stylolib.wording import listed
@@ -19,6 +22,8 @@ KNOWN_SAMPLED = 50
 CHARACTERS_SAMPLED = 20_000
 # The longest stretch of punctuated prose that one expects to hold a single mark, in characters.
 LONGEST_CLAUSE = 500
+# Fields for what marks a text whoever wrote it.
+CIRCUMSTANCES = ("genre", "subject", "topic", "translator", "editor", "edition")
 MARK = regex.compile(r"(?!['’-])\p{P}")
 
 
@@ -26,13 +31,37 @@ class Pitfalls:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.copies = find_copies(study.documents)
+        self.editions: list[Block] = []
         self.cautions = [
             *self._shared_passages(),
             *self._languages(),
             *self._conventions(),
+            *self._unrepresented(),
             *self._thinly_known(),
             *self._short(),
         ]
+
+    def add_editions(self, levelling: Levelling | None) -> None:
+        if levelling is None:
+            return
+        if levelling.stripped:
+            self.cautions.insert(
+                0, "Some known texts have lost their punctuation, so it was ignored in every text."
+            )
+        if conventions := levelling.survey.conventions():
+            self.cautions.insert(0, f"{levelling.survey.summary()} {levelling.what_was_done()}")
+            rows: list[list[Cell]] = [[listed(authors), *rest] for authors, *rest in conventions]
+            columns = ["Texts of", "Convention", "Examples"]
+            self.editions = [
+                Table(title="Differences between the editions", columns=columns, rows=rows, holds="words")
+            ]
+
+    def add_cautions(self, answers: Iterable[tuple[Document, Answer]]) -> None:
+        titles: dict[str, dict[str, None]] = defaultdict(dict)
+        for document, answer in answers:
+            if answer.caution and not answer.closed_set:
+                titles[answer.caution][document.title] = None
+        self.cautions += [f"{listed(list(own))}: {caution}" for caution, own in titles.items()]
 
     def sections(self) -> list[Section]:
         blocks: list[Block] = [Paragraph(text=text, caution=True) for text in self.cautions]
@@ -40,30 +69,72 @@ class Pitfalls:
             text="No shared passage, mixture of languages, short text or thinly known author was found. Genre, "
             "period, translators and editors also leave marks on a text, and those are for you to weigh."
         )
-        return [Section(title="What could mislead", blocks=blocks or [clear])]
+        return [Section(title="What could mislead", blocks=[*blocks, *self.editions] or [clear])]
 
-    def doubt(self, document: Document) -> str:
+    def doubt(self, document: Document) -> Doubt | None:
         """Why no calibration can speak for this text, if that is so."""
         if all(known.language != document.language for known in self.study.known):
-            return (
-                f"“{document.title}” is not in the language of any known text, so its ranking means nothing."
+            return Doubt(
+                "in another language",
+                f"“{document.title}” is not in the language of any known text, so its ranking means nothing.",
             )
         if sources := self._sources.get(document):
-            return (
+            return Doubt(
+                "copied in a known text",
                 f"Much of “{document.title}” also stands in the known text {listed(sources)}, so the answer is "
-                "circular: remove that copy and ask again."
+                "circular: remove that copy and ask again.",
             )
         if habit := self._unmatched_habits.get(document):
-            return (
+            return Doubt(
+                f"written {habit}",
                 f"“{document.title}” is written {habit}, unlike the known texts, and that hides its style: "
-                "give it their conventions and ask again."
+                "give it their conventions and ask again.",
             )
-        return ""
+        return None
 
-    def tempered(self, document: Document, answer: Answer) -> Answer:
+    def confounded(self, document: Document, author: str) -> Doubt | None:
+        """Where the text has a genre, translator or the like in common with this candidate alone."""
+        for field, holders in self._circumstances.items():
+            if (value := value_of(document, field)) and holders.get(value.casefold()) == {author}:
+                return Doubt(
+                    f"no rival with this {field}",
+                    f"Only {author}'s known texts have the {field} “{value}”, which could pass for style, and "
+                    f"outsiders who have it are untested: add texts with that {field} by other authors.",
+                )
+        return None
+
+    def tempered(self, document: Document, answer: Answer, *, closed_set: bool = False) -> Answer:
         if doubt := self.doubt(document):
-            return replace(answer, probabilities=None, verdict=answer.verdict and "inconclusive", doubt=doubt)
-        return answer
+            return answer.voided(doubt)
+        if answer.outsider != "likely" and (doubt := self.confounded(document, answer.author)):
+            answer = replace(answer, choice_doubt=answer.choice_doubt or doubt, outsider="untested")
+        return replace(answer, closed_set=closed_set)
+
+    @cached_property
+    def _circumstances(self) -> dict[str, dict[str, set[str | None]]]:
+        """For each field that the known texts of several authors have: who has each value."""
+        found: dict[str, dict[str, set[str | None]]] = {}
+        for field in CIRCUMSTANCES if any(text.fields for text in self.study.questioned) else ():
+            holders = defaultdict(set)
+            for text in self.study.known:
+                if value := value_of(text, field):
+                    holders[value.casefold()].add(text.author)
+            if len(set().union(*holders.values())) > 1:
+                found[field] = holders
+        return found
+
+    def _unrepresented(self) -> list[str]:
+        cautions = []
+        for field, holders in self._circumstances.items():
+            values = {value for text in self.study.questioned if (value := value_of(text, field))}
+            if field in ("genre", "subject", "topic") and (
+                absent := sorted(v for v in values if v.casefold() not in holders)
+            ):
+                cautions.append(
+                    f"No known text has the {field} {listed(absent)}, so outsiders who write in it are untested: add "
+                    "such texts, by the candidates and by others."
+                )
+        return cautions
 
     @cached_property
     def _sources(self) -> dict[Document, list[str]]:

@@ -1,7 +1,9 @@
 """Attribution along a text, and the boundaries between its hands."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any, ClassVar, Self
 
@@ -9,6 +11,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from stylolib.errors import Refusal
+from stylolib.methods.answers import Answer, Doubt
 from stylolib.methods.base import Attributor
 from stylolib.methods.segmentation import (
     Segmenter,
@@ -17,7 +20,7 @@ from stylolib.methods.segmentation import (
     held_out_test,
     held_out_tracks,
 )
-from stylolib.questions.attribute import VERDICTS
+from stylolib.questions.answers import VERDICTS, ClosedSet
 from stylolib.questions.base import MethodExperiment, Study
 from stylolib.questions.pitfalls import Pitfalls
 from stylolib.reports.charts.band import OTHERS, band
@@ -30,17 +33,25 @@ from stylolib.wording import listed
 
 MOST_TEXTS, MOST_WINDOWS, MOST_OVERLAP = 200, 200_000, 50
 MOST_TOLD, COLUMNS = 3, 180
+OTHER_WHEN_WHOLE = Doubt(
+    "points elsewhere as a whole",
+    "Its passages point to one candidate, but taken whole it points to another.",
+)
 
 
 @dataclass(frozen=True)
-class Hand:
+class Segment:
     """A stretch by one author. `first` and `last` count the words before its start and its end."""
 
     passage: Sample
     first: int
     last: int
     author: str
-    verdict: str | None
+    answer: Answer
+
+    @property
+    def verdict(self) -> str | None:
+        return self.answer.verdict
 
     @property
     def firm(self) -> bool:
@@ -57,16 +68,16 @@ class Hand:
 
 
 @dataclass(frozen=True)
-class Segmented:
+class Segmentation:
     """`edges` count the words before each window's own part of the text, which is its middle."""
 
     document: Document
     edges: list[int]
     chances: Floats
-    hands: list[Hand]
+    segments: list[Segment]
 
 
-class Rolling(MethodExperiment):
+class Rolling(ClosedSet, MethodExperiment):
     """Attributes each questioned text passage by passage, and finds where one author takes over from another."""
 
     name: ClassVar[str] = "rolling"
@@ -119,31 +130,36 @@ class Rolling(MethodExperiment):
         study.progress(0.5, "Learning from the known texts")
         known, pitfalls = self.method.cut(study.known), Pitfalls(study)
         estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)
-        readings = []
+        pitfalls.add_editions(estimator.levelling())
+        tempered = partial(pitfalls.tempered, closed_set=self.closed_set)
+        segmentations = []
         for number, document in enumerate(study.questioned):
             study.progress(0.6 + 0.4 * number / len(study.questioned), f"Reading {document.title}")
-            readings.append(_read(document, estimator, segmenter, pitfalls))
+            segmentations.append(_read(document, estimator, segmenter, tempered))
+        pitfalls.add_cautions((text.document, own.answer) for text in segmentations for own in text.segments)
         test = held_out_test(tracks, self.windows, self.seed)
         trust = _trust(test, whole_works=can_hold_out_works(study.known))
-        doubts = [doubt for text in study.questioned if (doubt := pitfalls.doubt(text))][:MOST_TOLD]
-        if not readings[0].hands[0].verdict:
+        doubts = [doubt.text for text in study.questioned if (doubt := pitfalls.doubt(text))][:MOST_TOLD]
+        if self.closed_set:
+            doubts += self.assumption([])
+        elif not segmentations[0].segments[0].verdict:
             doubts.append(
                 f"{self.method.title} always names a candidate, even if none of them is the author."
             )
         sections = [
             Section(
-                title=reading.document.title,
-                blocks=[_band(reading, estimator.classes_.tolist()), _table(reading)],
-                folded=number >= MOST_TOLD and len(reading.hands) == 1,
+                title=segmentation.document.title,
+                blocks=[_band(segmentation, estimator.classes_.tolist()), _table(segmentation)],
+                folded=number >= MOST_TOLD and len(segmentation.segments) == 1,
             )
-            for number, reading in enumerate(readings)
+            for number, segmentation in enumerate(segmentations)
         ]
         return Report(
-            answer=[*_in_words(readings), " ".join([*doubts, trust])],
+            answer=[*_in_words(segmentations), " ".join([*doubts, trust])],
             sections=[*sections, *pitfalls.sections()],
             data={
                 "method": self.method.name,
-                "results": list(map(_result, readings)),
+                "results": list(map(_result, segmentations)),
                 "validation": test,
                 "cautions": pitfalls.cautions,
             },
@@ -151,7 +167,12 @@ class Rolling(MethodExperiment):
         )
 
 
-def _read(document: Document, estimator: Attributor, segmenter: Segmenter, pitfalls: Pitfalls) -> Segmented:
+def _read(
+    document: Document,
+    estimator: Attributor,
+    segmenter: Segmenter,
+    tempered: Callable[[Document, Answer], Answer],
+) -> Segmentation:
     whole, windows = Sample.whole(document), segmenter.windows
     scores = estimator.decision_function(Samples(windows.along(whole)))
     middles = (windows.size - windows.step) // 2 + windows.step * np.arange(1, len(scores))
@@ -163,11 +184,11 @@ def _read(document: Document, estimator: Attributor, segmenter: Segmenter, pitfa
     for row, (first, last) in zip([0, *changes], pairwise([0, *cuts, document.word_count]), strict=True):
         passage, author = whole.words(first, last), str(estimator.classes_[path[row]])
         (answer,) = estimator.answers(Samples([passage]))
-        verdict = pitfalls.tempered(document, answer).verdict
-        if verdict == "attributed" and answer.author != author:
-            verdict = "inconclusive"
-        hands.append(Hand(passage, first, last, author, verdict))
-    return Segmented(document, edges, np.exp(segmenter.log_chances(scores)), hands)
+        answer = tempered(document, answer)
+        if answer.verdict == "attributed" and answer.author != author:
+            answer = replace(answer, choice_doubt=OTHER_WHEN_WHOLE)
+        hands.append(Segment(passage, first, last, author, answer))
+    return Segmentation(document, edges, np.exp(segmenter.log_chances(scores)), hands)
 
 
 def _at_sentences(whole: Sample, cuts: list[int], reach: float) -> list[int]:
@@ -190,70 +211,87 @@ def _place(passage: Sample, first: int, last: int) -> dict[str, int]:
     }
 
 
-def _band(reading: Segmented, candidates: list[str]) -> Block:
-    named = sorted({hand.author for hand in reading.hands})
-    rivals = [candidates[n] for n in np.argsort(-reading.chances.sum(axis=0)) if candidates[n] not in named]
+def _band(segmentation: Segmentation, candidates: list[str]) -> Block:
+    named = sorted({hand.author for hand in segmentation.segments})
+    rivals = [
+        candidates[n] for n in np.argsort(-segmentation.chances.sum(axis=0)) if candidates[n] not in named
+    ]
     # A lone hand is shown against its nearest rivals; all other candidates are pooled.
     named += rivals[: max(3 - len(named), 0)]
-    columns, whole, leanings = [candidates.index(name) for name in named], Sample.whole(reading.document), []
-    for rows in np.array_split(np.arange(len(reading.chances)), min(len(reading.chances), COLUMNS)):
-        first, last = reading.edges[rows[0]], reading.edges[rows[-1] + 1]
+    columns, whole, leanings = (
+        [candidates.index(name) for name in named],
+        Sample.whole(segmentation.document),
+        [],
+    )
+    for rows in np.array_split(np.arange(len(segmentation.chances)), min(len(segmentation.chances), COLUMNS)):
+        first, last = segmentation.edges[rows[0]], segmentation.edges[rows[-1] + 1]
         place = _place(whole.words(first, last), first, last)
-        levels = [0, *reading.chances[rows][:, columns].mean(axis=0).cumsum().round(3).tolist(), 1]
+        levels = [0, *segmentation.chances[rows][:, columns].mean(axis=0).cumsum().round(3).tolist(), 1]
         leanings += [
             {**place, "author": name, "low": low, "high": high, "share": round(high - low, 3)}
             for name, (low, high) in zip([*named, OTHERS], pairwise(levels), strict=True)
             if high > low
         ]
     return band(
-        f"The hands in {reading.document.title}", [hand.datum() for hand in reading.hands], leanings, named
+        f"The hands in {segmentation.document.title}",
+        [hand.datum() for hand in segmentation.segments],
+        leanings,
+        named,
     )
 
 
-def _table(reading: Segmented) -> Table:
+def _table(segmentation: Segmentation) -> Table:
     rows: list[list[Cell]] = [
         [
             Link.to(hand.passage).model_copy(update={"text": f"{hand.first + 1:,} to {hand.last:,}"}),
             hand.last - hand.first,
             hand.author,
             hand.datum()["verdict"],
+            hand.answer.reason.label if hand.answer.reason else None,
         ]
-        for hand in reading.hands
+        for hand in segmentation.segments
     ]
-    columns = ["Words", "Length", "Closest author", "Verdict on the stretch alone"]
+    columns = ["Words", "Length", "Closest author", "Verdict on the stretch alone", "Why not attributed"]
     return Table(
-        title=f"The stretches of {reading.document.title}", columns=columns, rows=rows, holds="figures"
+        title=f"The stretches of {segmentation.document.title}", columns=columns, rows=rows, holds="figures"
     )
 
 
-def _result(reading: Segmented) -> dict[str, Any]:
+def _result(segmentation: Segmentation) -> dict[str, Any]:
     return {
-        "file": reading.document.name,
-        "boundaries": [{"word": hand.first, "character": hand.passage.start} for hand in reading.hands[1:]],
+        "file": segmentation.document.name,
+        "boundaries": [
+            {"word": hand.first, "character": hand.passage.start} for hand in segmentation.segments[1:]
+        ],
         "stretches": [
             {
                 "author": hand.author,
                 "verdict": hand.verdict,
+                "doubt": hand.answer.doubt or None,
                 "start": hand.passage.start,
                 "end": hand.passage.end,
                 "start_word": hand.first,
                 "end_word": hand.last,
             }
-            for hand in reading.hands
+            for hand in segmentation.segments
         ],
     }
 
 
-def _in_words(readings: list[Segmented]) -> list[str]:
-    if len(readings) <= MOST_TOLD:
-        return list(map(_sentence, readings))
-    mixed = [reading.document.title for reading in readings if len(reading.hands) > 1]
+def _in_words(segmentations: list[Segmentation]) -> list[str]:
+    if len(segmentations) <= MOST_TOLD:
+        return list(map(_sentence, segmentations))
+    mixed = [segmentation.document.title for segmentation in segmentations if len(segmentation.segments) > 1]
     where = f"{len(mixed):,}: {listed(mixed)}" if mixed else "none"
-    return [f"Of {len(readings):,} questioned texts, the hand seems to change in {where}."]
+    return [f"Of {len(segmentations):,} questioned texts, the hand seems to change in {where}."]
 
 
-def _sentence(reading: Segmented) -> str:
-    title, hands, words = reading.document.title, reading.hands, max(reading.document.word_count, 1)
+def _sentence(segmentation: Segmentation) -> str:
+    title, hands, words = (
+        segmentation.document.title,
+        segmentation.segments,
+        max(segmentation.document.word_count, 1),
+    )
     shares: Counter[str] = Counter()
     for hand in hands:
         shares[hand.author] += hand.last - hand.first

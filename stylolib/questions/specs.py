@@ -47,7 +47,7 @@ def is_list(field: FieldInfo) -> bool:
 
 
 def hint(field: FieldInfo, key: str) -> Any:
-    """`choices` names a menu that the corpus fills, and `file` says that a file can supply the value."""
+    """`choices` names a menu that the corpus fills, `file` lets a file supply it, and `main` is not for experts."""
     return field.json_schema_extra.get(key) if isinstance(field.json_schema_extra, dict) else None
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import ClassVar, Literal
@@ -10,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from stylolib.editions.levelling import TOO_LITTLE_LEFT, Levelling
+from stylolib.editions.options import EditionOptions
 from stylolib.errors import Refusal
 from stylolib.methods.verification import calibration
 from stylolib.methods.verification.calibration import Assessment
@@ -17,7 +20,8 @@ from stylolib.methods.verification.evidence import evidence
 from stylolib.methods.verification.imposters import Imposters
 from stylolib.methods.verification.lambdag import LambdaG
 from stylolib.methods.verification.masking import has_universal_tags
-from stylolib.methods.verification.trials import Fit, run_trials, trial_length
+from stylolib.methods.verification.subjects import SubjectCheck
+from stylolib.methods.verification.trials import Fit, Trial, run_trials, trial_length
 from stylolib.questions.base import Experiment, Study
 from stylolib.questions.findings import (
     Finding,
@@ -43,7 +47,7 @@ TOO_SMALL = (
 )
 
 
-class Verify(Experiment):
+class Verify(EditionOptions, Experiment):
     """Weighs one author against writers at large, for whom the other known authors stand, as a likelihood ratio."""
 
     name: ClassVar[str] = "verify"
@@ -96,11 +100,17 @@ class Verify(Experiment):
         study.progress(0, "Preparing the trials")
         usable, pitfalls = Study(self._usable(study.documents)), Pitfalls(study)
         known = usable.known
-        tagged = self.needs_tags(study.documents) and all(map(has_universal_tags, usable.documents))
+        levelling = Levelling(known, self)
+        pitfalls.add_editions(levelling)
+        tagged = self.needs_tags(study.documents) and not levelling.pervasive
+        tagged = tagged and all(map(has_universal_tags, usable.documents))
         candidates = [self.candidate] if self.candidate else authors_of(known)
         lengths = {text: trial_length(text.word_count, known) for text in usable.questioned}
         enough = calibration.enough(list(Works(known).testable.values()))
-        fits: dict[str, Fit] = {"lambdag": partial(LambdaG, tagged=tagged), "imposters": Imposters}
+        fits: dict[str, Fit] = {
+            "lambdag": partial(LambdaG, levelling=levelling, tagged=tagged),
+            "imposters": partial(Imposters, levelling=levelling),
+        }
         outcome = run_trials(
             known,
             usable.questioned,
@@ -114,6 +124,7 @@ class Verify(Experiment):
         assessed = {length: calibration.assess(trials) for length, trials in sorted(outcome.trials.items())}
         assessments = {length: assessment for length, assessment in assessed.items() if assessment}
 
+        subjects = SubjectCheck(known, usable.questioned, levelling)
         findings: dict[Document, list[Finding]] = {}
         for text in study.questioned:
             if text not in lengths:
@@ -121,10 +132,15 @@ class Verify(Experiment):
                 findings[text] = [Finding(text, candidate, {}, doubt=doubt) for candidate in candidates]
                 continue
             assessment = assessments.get(lengths[text])
-            doubt = pitfalls.doubt(text) or _doubt(assessment, lengths[text])
+            pitfall = pitfalls.doubt(text)
+            doubt = pitfall.text if pitfall else _doubt(assessment, lengths[text], levelling)
             own = [
                 self._finding(text, each, outcome.scores[text, each], assessment, doubt)
                 for each in candidates
+            ]
+            own = [
+                _unless_confounded(each, pitfalls, subjects, outcome.trials.get(lengths[text], []))
+                for each in own
             ]
             findings[text] = sorted(own, key=lambda finding: finding.rank, reverse=True)
 
@@ -134,7 +150,7 @@ class Verify(Experiment):
         if "lambdag" in self.verifiers:
             study.progress(0.9, "Gathering the evidence")
             shaded = {text: findings[text][0].candidate for text in islice(lengths, MOST_SHADED)}
-            sections += evidence(known, shaded, tagged=tagged, seed=self.seed)
+            sections += evidence(known, shaded, levelling, tagged=tagged, seed=self.seed)
         return Report(
             answer=[*in_words(findings), " ".join([*_left_out(study, usable), STYLE_ALONE])],
             sections=sections,
@@ -167,7 +183,9 @@ class Verify(Experiment):
         return Finding(text, candidate, scores, log_ratio, bounded=log_ratio in (scale.lowest, scale.highest))
 
 
-def _doubt(assessment: Assessment | None, length: int) -> str:
+def _doubt(assessment: Assessment | None, length: int, levelling: Levelling) -> str:
+    if levelling.too_little_left:
+        return TOO_LITTLE_LEFT
     if assessment is None:
         return TOO_SMALL
     if assessment.cllr >= USELESS_CLLR:
@@ -176,6 +194,21 @@ def _doubt(assessment: Assessment | None, length: int) -> str:
             f"length, the ratios were hardly better than none (Cllr {assessment.cllr:.2f})."
         )
     return ""
+
+
+def _unless_confounded(
+    finding: Finding, pitfalls: Pitfalls, subjects: SubjectCheck, trials: list[Trial]
+) -> Finding:
+    """What a text shares with the candidate alone can only flatter, so support for another writer stands."""
+    if not finding.supports:
+        return finding
+    shared = pitfalls.confounded(finding.text, finding.candidate)
+    doubt = (
+        shared.text
+        if shared
+        else subjects.doubt(finding.text, finding.candidate, finding.scores.get("lambdag"), trials)
+    )
+    return replace(finding, log_ratio=None, bounded=False, doubt=doubt) if doubt else finding
 
 
 def _left_out(study: Study, usable: Study) -> list[str]:

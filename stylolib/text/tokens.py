@@ -2,7 +2,7 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, count
 from typing import Self
@@ -17,6 +17,11 @@ Ints = NDArray[np.int32]
 
 def no_ints() -> Ints:
     return np.zeros(0, np.int32)
+
+
+def ranges(starts: NDArray, lengths: NDArray) -> NDArray[np.intp]:
+    """So many consecutive numbers from each start, one range after another."""
+    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
 
 
 class Numbering(defaultdict[str, int]):
@@ -53,6 +58,18 @@ class Column:
 
     def values(self, start: int = 0, stop: int | None = None) -> list[str]:
         return [self.strings[number] for number in self.ids[start:stop].tolist()]
+
+    def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        return np.fromiter(map(bool, map(test, self.strings)), bool, len(self.strings))[self.ids]
+
+    def expanded(self, parts: "Column", sizes: NDArray) -> tuple["Column", Ints]:
+        """With each item replaced by its string's parts, and the item that each came from.
+
+        `parts` lists those of every string in turn, and `sizes` says how many each has: none, one or several.
+        """
+        repeats = sizes[self.ids]
+        ids = parts.ids[ranges((np.cumsum(sizes) - sizes)[self.ids], repeats)]
+        return Column(parts.strings, ids), np.repeat(np.arange(len(self), dtype=np.int32), repeats)
 
     def compacted(self) -> "Column":
         """Without the strings that no item uses."""

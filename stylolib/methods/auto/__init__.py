@@ -5,13 +5,14 @@ from typing import ClassVar
 
 from pydantic import Field
 
+from stylolib.editions.options import EditionOptions
 from stylolib.methods.auto.attributor import AutoAttributor
 from stylolib.methods.base import Method
 from stylolib.text.documents import Document
 
 
-class Auto(Method):
-    """Weighs words, phrases, spelling and grammar by how well each marks these authors, and says how sure it is."""
+class Auto(EditionOptions, Method):
+    """Levels the editions, weighs vocabulary, grammar and punctuation, and says how sure it is."""
 
     name: ClassVar[str] = "auto"
     title: ClassVar[str] = "Auto"
@@ -24,7 +25,7 @@ class Auto(Method):
     )
 
     def estimator(self, *, seed: int = 0) -> AutoAttributor:
-        return AutoAttributor(use_tags=self.use_tags, seed=seed)
+        return AutoAttributor(self, seed)
 
     def needs_tags(self, documents: Sequence[Document]) -> bool:
         """The known texts alone decide, so that one questioned text cannot change another's answer."""

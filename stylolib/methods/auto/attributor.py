@@ -3,25 +3,35 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from operator import itemgetter
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from stylolib.editions.levelling import TOO_LITTLE_LEFT, Levelling
 from stylolib.errors import Refusal
-from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks, averaging, cut
+from stylolib.methods.answers import Answer, Doubt, Line
+from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks, cut
 from stylolib.methods.auto.calibration import Calibration
 from stylolib.methods.auto.evidence import Evidence
 from stylolib.methods.auto.known import Known
+from stylolib.methods.auto.measures import Measures
 from stylolib.methods.auto.model import Model
 from stylolib.methods.auto.opinions import second_opinions
-from stylolib.methods.auto.strangeness import strangeness
+from stylolib.methods.auto.streams import Preparation
 from stylolib.methods.auto.trials import HeldOut, work_folds
-from stylolib.methods.auto.views import Scope
-from stylolib.methods.base import Answer, Attributor
+from stylolib.methods.auto.verdicts import Judge
+from stylolib.methods.auto.views import LINES
+from stylolib.methods.base import Attributor
+from stylolib.methods.subjects import Subjects
 from stylolib.reports.schema import Section
 from stylolib.text.counts import Floats
 from stylolib.text.samples import Sample, Samples
+from stylolib.validation.splitting import tested_rows
+
+if TYPE_CHECKING:
+    from stylolib.methods.auto import Auto
 
 FEWEST_WORKS_TESTED = 4
 FEWEST_WORDS_TESTED = 10_000
@@ -40,58 +50,72 @@ SHARED_TITLES = (
 @dataclass(frozen=True)
 class Tested:
     held_out: HeldOut
-    calibration: Calibration
+    judge: Judge
+    subjects: Subjects
 
 
 class AutoAttributor(Attributor):
-    def __init__(self, *, use_tags: bool = True, seed: int = 0) -> None:
-        self.use_tags = use_tags
+    def __init__(self, spec: "Auto", seed: int = 0) -> None:
+        self.spec = spec
         self.seed = seed
 
     def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self:
         self.classes_, owners = np.unique(authors, return_inverse=True)
         if len(self.classes_) < 2:
             raise Refusal("This needs known texts by at least 2 authors.")
-        self.texts_ = known
-        self.known_ = Known.read(known, owners, Scope.of(known, use_tags=self.use_tags))
-        every = np.arange(len(self.known_.samples))
-        self.model_ = Model.fit(self.known_.blocks, self.known_.layout, every)
+        self.texts_, self.owners_ = known, owners
+        levelling = Levelling(known.documents, self.spec)
+        self.known_ = Known.read(
+            known, owners, Preparation.of(known.documents, levelling, use_tags=self.spec.use_tags)
+        )
+        try:
+            self.model_ = Model.fit(
+                self.known_.blocks, self.known_.layout, np.arange(len(self.known_.samples))
+            )
+        except Refusal:
+            if levelling.too_little_left:
+                raise Refusal(TOO_LITTLE_LEFT) from None
+            raise
         self.__dict__.pop("_tested", None)
         return self
 
     def decision_function(self, samples: Samples) -> Floats:
-        return self._measure(samples, np.arange(len(samples)))[0]
+        return self._measure(samples, np.arange(len(samples))).scores
 
     def answers(self, samples: Samples) -> list[Answer]:
-        scores, departures = self._measure(samples, samples.texts)
-        lengths = np.bincount(samples.texts, [sample.word_count for sample in samples]).astype(int)
-        return list(map(self._answer, scores, departures, lengths.tolist()))
+        measures = self._measure(samples, samples.texts)
+        lengths = np.bincount(samples.texts, [sample.word_count for sample in samples]).astype(int).tolist()
+        likeness = self._tested.subjects.likeness(samples) if self._tested else np.zeros(len(lengths))
+        texts = (measures.changed(itemgetter([number])) for number in range(len(measures)))
+        return list(map(self._answer, texts, lengths, likeness))
 
     def held_out(self, words: int) -> tuple[Samples, NDArray[np.str_]] | None:
         if self._tested is None:
             return None
         trials = self._tested.held_out.passages(words)
-        return Samples(trials.samples), self.classes_[trials.scores.argmax(axis=1)]
+        return Samples(trials.samples), self.classes_[trials.measures.scores.argmax(axis=1)]
 
-    def explain(self, questioned: Samples) -> list[Section]:
-        standard = self._tested.calibration.at(BLOCK_WORDS) if self._tested else None
-        evidence = Evidence(self.known_, self.model_, self.classes_.tolist(), standard)
-        best = self.classes_[self._measure(questioned, questioned.texts)[0].argmax(axis=1)].tolist()
+    def levelling(self) -> Levelling:
+        return self.known_.preparation.levelling
+
+    def explain(self, questioned: Samples, answers: list[Answer]) -> list[Section]:
+        thresholds = self._tested.judge.calibration.at(BLOCK_WORDS) if self._tested else None
+        evidence = Evidence(self.known_, self.model_, self.classes_.tolist(), thresholds)
+        best = [answer.author for answer in answers]
         return [
-            second_opinions(self.texts_, questioned, best, tagged=self.known_.scope.tags),
+            second_opinions(self.texts_, questioned, best, self.known_.preparation),
             *evidence.sections(questioned),
         ]
 
     @cached_property
     def _tested(self) -> Tested | None:
         """None if the corpus is too small to tell how far the model can be trusted."""
-        folds = work_folds(self.known_, self.seed)
-        if not folds:
+        if not (folds := work_folds(self.known_.layout, self.seed)):
             return None
-        layout = self.known_.layout.take(np.concatenate(folds))
+        layout = self.known_.layout.take(tested_rows(folds))
         if (
             len(np.unique(layout.authors)) < 2
-            or len(np.unique(layout.works)) < FEWEST_WORKS_TESTED
+            or len(np.unique(layout.copies)) < FEWEST_WORKS_TESTED
             or layout.sizes.sum() * BLOCK_WORDS < FEWEST_WORDS_TESTED
         ):
             return None
@@ -99,35 +123,32 @@ class AutoAttributor(Attributor):
             held_out = HeldOut.run(self.known_, folds)
         except Refusal:
             return None
-        return Tested(held_out, Calibration.of(held_out))
+        judge = Judge(self.classes_.tolist(), self.model_.lines, Calibration.of(held_out))
+        return Tested(held_out, judge, Subjects(self.texts_, self.owners_, self.levelling()))
 
-    def _measure(self, samples: Iterable[Sample], groups: NDArray[np.intp]) -> tuple[Floats, Floats]:
-        """Each group's scores and its use of common words: the means of its blocks'."""
+    def _measure(self, samples: Iterable[Sample], groups: NDArray[np.intp]) -> Measures:
+        """For each group, the means of its blocks'."""
         pieces, sources = cut(samples)
         parts = []
         for start in range(0, len(pieces), BLOCKS_AT_ONCE):
-            blocks = Blocks.count(pieces[start : start + BLOCKS_AT_ONCE], self.known_.scope)
-            parts.append((blocks.sizes, self.model_.scores(blocks), self.model_.usage.departures(blocks)))
-        sizes, scores, departures = map(np.concatenate, zip(*parts, strict=True))
-        means = averaging(groups[sources], sizes)
-        return means @ scores, means @ departures
+            blocks = Blocks.count(pieces[start : start + BLOCKS_AT_ONCE], self.known_.preparation)
+            parts.append(self.model_.measure(blocks))
+        return Measures.stack(parts).by_group(groups[sources])
 
-    def _answer(self, scores: Floats, departures: Floats, words: int) -> Answer:
-        named = self._by_author(scores)
+    def _answer(self, text: Measures, words: int, likeness: Floats) -> Answer:
         if self._tested is None:
             shared = self.texts_.works.max() < self.texts_.texts.max()
-            return Answer(named, verdict="inconclusive", doubt=TOO_SMALL + (SHARED_TITLES if shared else ""))
-        calibration = self._tested.calibration
-        if words < calibration.fewest_words:
-            doubt = (
-                f"A text of under {calibration.fewest_words} words is too short to be given a probability."
-            )
-            return Answer(named, verdict="inconclusive", doubt=doubt)
-        standard = calibration.at(words)
-        distance = float(strangeness(departures))
-        return Answer(
-            named, self._by_author(standard.probabilities(scores)), *standard.verdict(scores, distance)
-        )
+            return self._ranking(text, Doubt("too few known texts", TOO_SMALL + SHARED_TITLES * bool(shared)))
+        if words < (fewest := self._tested.judge.calibration.fewest_words):
+            doubt = f"A text of under {fewest} words is too short to be given a probability."
+            return self._ranking(text, Doubt("too short", doubt))
+        if self.levelling().too_little_left:
+            return self._ranking(text, Doubt("editions differ too much", TOO_LITTLE_LEFT))
+        coverage = self._tested.subjects.coverage(likeness, int(text.scores.argmax()))
+        return self._tested.judge.answer(text, words, coverage)
 
-    def _by_author(self, values: Floats) -> dict[str, float]:
-        return dict(zip(self.classes_.tolist(), values.tolist(), strict=True))
+    def _ranking(self, text: Measures, doubt: Doubt) -> Answer:
+        best = dict(zip(LINES, self.classes_[text.lines[0].argmax(axis=1)].tolist(), strict=True))
+        scores = dict(zip(self.classes_.tolist(), text.scores[0].tolist(), strict=True))
+        lines = {line: Line(best[line]) for line in self.model_.lines}
+        return Answer(scores, judges=True, choice_doubt=doubt, lines=lines)

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks, Table, cut
+from stylolib.features.hashed import HashedCounts
+from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks, cut
 from stylolib.methods.auto.relevance import BLOCKS_IN_CHAPTER, FEWEST_WORKS, Layout, works_with
-from stylolib.methods.auto.views import Scope
+from stylolib.methods.auto.streams import Preparation
 from stylolib.text.counts import Indices
 from stylolib.text.samples import Sample, Samples
 
@@ -21,22 +22,22 @@ class Known:
     samples: list[Sample]
     blocks: Blocks
     layout: Layout
-    scope: Scope
+    preparation: Preparation
 
     @classmethod
-    def read(cls, known: Samples, authors: Indices, scope: Scope) -> Self:
+    def read(cls, known: Samples, authors: Indices, preparation: Preparation) -> Self:
         works = np.unique(authors * len(known) + known.works, return_inverse=True)[1]
         order = np.argsort(works, kind="stable")
         samples, sources = cut(known.take(order))
         sources = order[sources]
         kept = _within_limit(authors[sources], np.array([sample.word_count for sample in samples]))
         samples, sources = [samples[row] for row in np.flatnonzero(kept)], sources[kept]
-        blocks = Blocks.count(samples, scope)
+        blocks = Blocks.count(samples, preparation)
         layout = Layout(blocks.sizes, works[sources], authors[sources], known.works[sources])
-        for view, table in enumerate(blocks.tables):
+        for view, table in enumerate(blocks.views):
             shared = table.terms[works_with(table.values, layout) >= FEWEST_WORKS]
-            blocks.tables[view] = Table(shared, table.with_terms(shared))
-        return cls(samples, blocks, layout, scope)
+            blocks.views[view] = HashedCounts(shared, table.with_terms(shared))
+        return cls(samples, blocks, layout, preparation)
 
 
 def _within_limit(authors: Indices, words: Indices) -> NDArray[np.bool_]:

@@ -1,4 +1,4 @@
-"""The classifier: one ridge regression for each view, solved in closed form, and their mean."""
+"""The classifier: one ridge regression for each view, solved in closed form."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,14 +8,18 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from stylolib.errors import Refusal
-from stylolib.methods.auto.blocks import Blocks, Table, averaging
+from stylolib.features.grouping import averaging
+from stylolib.features.hashed import HashedCounts
+from stylolib.methods.auto.blocks import Blocks
+from stylolib.methods.auto.measures import TOTALS, Measures, combination
+from stylolib.methods.auto.outliers import CommonWords
 from stylolib.methods.auto.relevance import FEWEST_WORKS, Layout, relevance, works_with
-from stylolib.methods.auto.strangeness import Usage
+from stylolib.methods.auto.views import LINES, VIEWS
 from stylolib.text.counts import Floats, Indices
 
-# Neighbouring blocks are averaged down to about this many rows, which bounds the cost of the solve.
-ROWS = 1500
 RIDGE = 0.05
+# The ridge must outweigh the errors of single precision, or rows that are much alike leave no inverse.
+ROUNDING = 1e-6
 # Scores are divided by this power of their weights' squared length, which grows with an author's text.
 LEVELLING = 0.6
 # With many authors, a view keeps only its most widespread terms.
@@ -38,7 +42,8 @@ class Regression:
     overlap: Floats
 
     @classmethod
-    def fit(cls, table: Table, layout: Layout) -> Self | None:
+    def fit(cls, table: HashedCounts, layout: Layout, most_rows: int) -> Self | None:
+        """Neighbouring blocks are averaged down to about `most_rows`, which bounds the cost of the solve."""
         works = works_with(table.values, layout)
         widespread = np.argsort(-works, kind="stable")[: MOST_WEIGHTS // len(layout.works_by_author)]
         kept = np.sort(widespread[works[widespread] >= FEWEST_WORKS])
@@ -48,7 +53,7 @@ class Regression:
         values = table.values[:, kept]
         del table
         scales = np.sqrt(relevance(values, layout, works[kept]), dtype=np.float32)
-        groups = _row_groups(layout)
+        groups = _row_groups(layout, most_rows)
         rows = averaging(groups, layout.sizes).astype(np.float32) @ values
         del values
         means = rows.mean(axis=0)
@@ -64,7 +69,7 @@ class Regression:
         offsets = means @ weights + _bias(inverse, duals, targets, layout)
         return cls(terms, means, weights, offsets, (targets.T @ duals).astype(float))
 
-    def margins(self, table: Table) -> Floats:
+    def margins(self, table: HashedCounts) -> Floats:
         return table.with_terms(self.terms) @ self.weights - self.offsets
 
 
@@ -73,50 +78,64 @@ class Model:
     """`regressions` are keyed by the view's number; a view in which the texts share nothing has none."""
 
     regressions: dict[int, Regression]
-    usage: Usage
+    common_words: CommonWords
 
     @classmethod
     def fit(cls, blocks: Blocks, layout: Layout, rows: Indices) -> Self:
         """Learn from these rows alone."""
-        fitted = (Regression.fit(table.take(rows), layout.take(rows)) for table in blocks.tables)
+        fitted = (
+            Regression.fit(counts.take(rows), layout.take(rows), view.rows)
+            for view, counts in zip(VIEWS, blocks.views, strict=True)
+        )
         regressions = {view: regression for view, regression in enumerate(fitted) if regression}
         if not regressions:
             raise Refusal(
                 "The known texts have no feature that they share and yet use differently, so nothing tells "
                 "their authors apart: add more text."
             )
-        return cls(regressions, Usage.fit(blocks, layout, rows))
+        return cls(regressions, CommonWords.fit(blocks, layout, rows))
 
     @property
-    def overlap(self) -> Floats:
-        return np.mean([regression.overlap for regression in self.regressions.values()], axis=0)
+    def lines(self) -> list[str]:
+        """The lines of evidence that these texts have."""
+        return [line for line in LINES if any(VIEWS[view].line == line for view in self.regressions)]
 
-    def margins(self, blocks: Blocks) -> Floats:
-        parts = [regression.margins(blocks.tables[view]) for view, regression in self.regressions.items()]
-        return np.mean(parts, axis=0, dtype=float)
-
-    def scores(self, blocks: Blocks) -> Floats:
-        return levelled(self.margins(blocks), self.overlap)
+    def measure(self, blocks: Blocks, authors: Indices | None = None) -> Measures:
+        """Known blocks come with their `authors`."""
+        weights, count = combination(self.regressions), len(next(iter(self.regressions.values())).overlap)
+        scores = np.zeros((len(blocks.sizes), len(weights), count), np.float32)
+        as_outsider = np.zeros((len(blocks.sizes), TOTALS, 0 if authors is None else count), np.float32)
+        for view, regression in self.regressions.items():
+            margins = regression.margins(blocks.views[view])
+            scores += weights[:, view, None] * levelled(margins, regression.overlap)[:, None]
+            for author in np.unique(authors) if count > 2 and authors is not None else []:
+                own = authors == author
+                others = np.insert(
+                    scores_without(author, margins[own], regression.overlap), author, 0, axis=1
+                )
+                as_outsider[own] += weights[:TOTALS, view, None] * others[:, None]
+        return Measures(blocks.sizes, scores, as_outsider, self.common_words.departures(blocks))
 
 
 def levelled(margins: NDArray, overlap: Floats) -> Floats:
-    """Scaled so that a known author's own texts score about 2."""
-    return 100 * margins / np.diag(overlap) ** LEVELLING
+    """Scaled so that a known author's own texts score about 3."""
+    lengths = np.maximum(np.diag(overlap), 1e-12)
+    return 10 * margins * (lengths.mean() / lengths) ** LEVELLING
 
 
 def scores_without(author: int, margins: Floats, overlap: Floats) -> Floats:
     """The other authors' scores, had this one not been a candidate: his or her label becomes a free unknown."""
-    share = overlap[author] / overlap[author, author]
+    share = overlap[author] / max(overlap[author, author], 1e-12)
     others = np.arange(len(overlap)) != author
     remaining = (overlap - np.outer(share, overlap[author]))[np.ix_(others, others)]
     return levelled((margins - np.outer(margins[:, author], share))[:, others], remaining)
 
 
-def _row_groups(layout: Layout) -> Indices:
+def _row_groups(layout: Layout, most_rows: int) -> Indices:
     ends = np.cumsum(layout.sizes)
     starts = ends - layout.sizes
     middles = (starts + ends) / 2 - starts[np.searchsorted(layout.authors, layout.authors)]
-    numbers = (middles // max(ends[-1] / ROWS, 0.8)).astype(np.intp)
+    numbers = (middles // max(ends[-1] / most_rows, 0.8)).astype(np.intp)
     return layout.authors * (numbers.max() + 1) + numbers
 
 
@@ -138,7 +157,7 @@ def _centred_inverse(gram: NDArray[np.float32]) -> NDArray[np.float32] | None:
     _centre(gram)
     if np.trace(gram) <= 1e-4 * size:
         return None
-    gram[np.diag_indices(len(gram))] += RIDGE * np.trace(gram) / len(gram)
+    gram[np.diag_indices(len(gram))] += max(RIDGE * np.trace(gram) / len(gram), ROUNDING * size)
     return _centre(linalg.inv(gram, assume_a="pos", check_finite=False))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from stylolib.errors import Refusal
+from stylolib.methods.auto.streams import Preparation
 from stylolib.methods.base import Method
 from stylolib.methods.delta import Delta
 from stylolib.methods.svm import Svm
@@ -17,13 +18,15 @@ MOST_TEXTS = 600
 MOST_ROWS_UNFOLDED = 20
 
 
-def second_opinions(known: Samples, questioned: Samples, best: list[str], *, tagged: bool) -> Section:
+def second_opinions(
+    known: Samples, questioned: Samples, best: list[str], preparation: Preparation
+) -> Section:
     """`best` is the answer for each questioned text."""
     documents = _sampled(known).documents
     # Savoy keeps the terms found in 3 of some 60 texts; the same share bounds the vocabulary of more.
     z_score = ZScore(min_texts=max(3, len(documents) // 20))
     methods: dict[str, Method] = {"Delta": Delta(), "Z-score": z_score}
-    if tagged and all(has_grammar(document.language) for document in documents):
+    if preparation.labels:
         methods["Label bigrams"] = Svm(features=("label-bigrams",))
     texts = questioned.documents
     opinions = {name: _opinions(method, documents, texts) for name, method in methods.items()}
@@ -35,7 +38,9 @@ def second_opinions(known: Samples, questioned: Samples, best: list[str], *, tag
     note = (
         "These methods err more often, and each always names somebody. They do not count towards the verdict."
     )
-    if "Label bigrams" not in methods:
+    if not preparation.levelling.changes_nothing:
+        note += " They read the texts as printed, so a difference between editions can mislead them."
+    if "Label bigrams" not in methods and not preparation.levelling.pervasive:
         note += " Label bigrams are left out: they need tagged texts and a grammar for the language."
     blocks: list[Block] = [
         Table(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from stylolib.methods.auto.blocks import summing
+from stylolib.features.grouping import summing
 from stylolib.text.counts import Floats, Indices
 
 BLOCKS_IN_CHAPTER = 10

@@ -1,18 +1,22 @@
 """Tests on the user's own known texts: each work is scored by a model that never saw it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks
 from stylolib.methods.auto.known import Known
-from stylolib.methods.auto.model import Model, levelled, scores_without
+from stylolib.methods.auto.measures import Measures
+from stylolib.methods.auto.model import Model
 from stylolib.methods.auto.relevance import Layout
 from stylolib.text.counts import Floats, Indices
 from stylolib.text.samples import Sample
-from stylolib.validation.splitting import deal
+from stylolib.text.tokens import ranges
+from stylolib.validation.splitting import Fold, deal
 
 MOST_FOLDS = 4
 # Lengths below a block, in words, and how many passages of each are tried.
@@ -22,43 +26,17 @@ SHORT_PASSAGES = 1200
 
 @dataclass(frozen=True)
 class Trials:
-    """Held-out passages, a work's in the order of its text, and what their fold's model made of them.
-
-    `as_outsider` are the scores that a passage would have had if its author had not been a candidate.
-    """
+    """Held-out passages, a work's in the order of its text, and what their fold's model made of them."""
 
     samples: list[Sample]
-    sizes: Floats
-    works: Indices
-    authors: Indices
-    scores: Floats
-    as_outsider: Floats
-    departures: Floats
+    layout: Layout
+    measures: Measures
     # How many of the passages cover each word.
     cover: float = 1
 
-    @classmethod
-    def of(cls, model: Model, samples: list[Sample], blocks: Blocks, layout: Layout) -> Self:
-        margins, overlap = model.margins(blocks), model.overlap
-        as_outsider = np.zeros((len(samples), len(overlap) - 1))
-        if len(overlap) > 2:
-            for author in np.unique(layout.authors):
-                own = layout.authors == author
-                as_outsider[own] = scores_without(author, margins[own], overlap)
-        measures = levelled(margins, overlap), as_outsider, model.usage.departures(blocks)
-        return cls(samples, blocks.sizes, layout.works, layout.authors, *measures)
-
-    @classmethod
-    def stack(cls, parts: list["Trials"]) -> Self:
-        names = ("sizes", "works", "authors", "scores", "as_outsider", "departures")
-        arrays: dict[str, Any] = {
-            name: np.concatenate([getattr(part, name) for part in parts]) for name in names
-        }
-        return cls([sample for part in parts for sample in part.samples], **arrays)
-
     @property
     def words(self) -> Floats:
-        return self.sizes * BLOCK_WORDS
+        return self.measures.sizes * BLOCK_WORDS
 
     def joined(self, blocks: int, groups: Indices, *, step: int) -> "Trials":
         """Runs of this many passages inside each group, or the whole group if it has fewer.
@@ -73,19 +51,13 @@ class Trials:
                 for start in range(first, max(end - blocks, first) + 1, step)
             ]
         ).T
-
-        def sums(values: Floats) -> Floats:
-            running = np.cumsum(np.insert(values * self.sizes[:, None], 0, 0, axis=0), axis=0)
-            return running[stops] - running[starts]
-
-        sizes = sums(np.ones((len(groups), 1)))
+        rows, bounds = ranges(starts, stops - starts), np.append(0, np.cumsum(stops - starts))
+        members = sparse.csr_array((np.ones(len(rows)), rows, bounds), (len(starts), len(groups)))
         pairs = [
             (self.samples[start], self.samples[stop - 1]) for start, stop in zip(starts, stops, strict=True)
         ]
         samples = [Sample(a.document, a.start, b.end) if a.document is b.document else a for a, b in pairs]
-        means = [sums(values) / sizes for values in (self.scores, self.as_outsider, self.departures)]
-        labels = self.works[starts], self.authors[starts]
-        return Trials(samples, sizes.ravel(), *labels, means[0], means[1], means[2], cover=blocks / step)
+        return Trials(samples, self.layout.take(starts), self.measures.joined(members), blocks / step)
 
 
 @dataclass(frozen=True)
@@ -97,36 +69,42 @@ class HeldOut:
     growth: float
 
     @classmethod
-    def run(cls, known: Known, folds: list[Indices]) -> Self:
-        layout, every = known.layout, np.arange(len(known.samples))
-        step = -(-sum(map(len, folds)) // SHORT_PASSAGES)
-        typical = np.median(layout.sizes[np.concatenate(folds)]) * BLOCK_WORDS
-        whole: list[Trials] = []
-        short: dict[int, list[Trials]] = {words: [] for words in SHORT_LENGTHS if 1.3 * words < typical}
+    def run(cls, known: Known, folds: list[Fold]) -> Self:
+        layout, held = known.layout, np.concatenate([fold.test for fold in folds])
+        typical = np.median(layout.sizes[held]) * BLOCK_WORDS
+        lengths = [words for words in SHORT_LENGTHS if 1.3 * words < typical]
+        tried = [fold.test[:: -(-len(held) // SHORT_PASSAGES)] for fold in folds]
+        whole, short, openings = [], [], []
         growths: list[float] = []
-        for held in folds:
-            training = np.setdiff1d(every, held)
-            model = Model.fit(known.blocks, layout, training)
-            samples = [known.samples[row] for row in held]
-            whole.append(Trials.of(model, samples, known.blocks.take(held), layout.take(held)))
-            for words, parts in short.items():
-                openings = [sample.words(0, words) for sample in samples[::step]]
-                blocks = Blocks.count(openings, known.scope)
-                parts.append(Trials.of(model, openings, blocks, layout.take(held[::step])))
+        for fold, rows in zip(folds, tried, strict=True):
+            model = Model.fit(known.blocks, layout, fold.training)
+            whole.append(model.measure(known.blocks.take(fold.test), layout.authors[fold.test]))
+            if lengths:
+                own = [known.samples[row].words(0, words) for row in rows for words in lengths]
+                blocks = Blocks.count(own, known.preparation)
+                short.append(model.measure(blocks, np.repeat(layout.authors[rows], len(lengths))))
+                openings += own
             del model
-            kept = np.bincount(layout.authors[training], layout.sizes[training])
+            kept = np.bincount(layout.authors[fold.training], layout.sizes[fold.training])
             growths.extend(
-                (np.bincount(layout.authors, layout.sizes) / kept)[np.unique(layout.authors[held])]
+                (np.bincount(layout.authors, layout.sizes) / kept)[np.unique(layout.authors[fold.test])]
             )
-        return cls(Trials.stack(whole), list(map(Trials.stack, short.values())), float(np.median(growths)))
 
-    def ladder(self) -> list[Trials]:
+        def of_length(number: int) -> Trials:
+            own = slice(number, None, len(lengths))
+            places = layout.take(np.concatenate(tried))
+            return Trials(openings[own], places, Measures.stack(short).changed(lambda rows: rows[own]))
+
+        blocks_tried = Trials([known.samples[row] for row in held], layout.take(held), Measures.stack(whole))
+        return cls(blocks_tried, list(map(of_length, range(len(lengths)))), float(np.median(growths)))
+
+    def ladder(self) -> Iterator[Trials]:
         """Trials at lengths that double, up to whole works: a work's quirks do not average out."""
-        rungs, blocks = [*self.short, self.blocks], 2
-        while blocks < 2 * np.bincount(self.blocks.works).max():
-            rungs.append(self.blocks.joined(blocks, self.blocks.works, step=max(blocks // 4, 1)))
+        yield from [*self.short, self.blocks]
+        works, blocks = self.blocks.layout.works, 2
+        while blocks < 2 * np.bincount(works).max():
+            yield self.blocks.joined(blocks, works, step=max(blocks // 4, 1))
             blocks *= 2
-        return rungs
 
     def passages(self, words: int) -> Trials:
         """Trials that do not overlap, as near this length as there are."""
@@ -137,11 +115,10 @@ class HeldOut:
         return self.blocks.joined(blocks, np.cumsum([0, *breaks]), step=blocks)
 
 
-def work_folds(known: Known, seed: int) -> list[Indices]:
-    """The blocks that each fold holds out. Where it can, a fold takes as much from every author."""
-    layout = known.layout
+def work_folds(layout: Layout, seed: int) -> list[Fold]:
+    """Where it can, a fold takes as much from every author."""
     works = layout.works_by_author
     if works.max() < 2:
         return []
     most = min(int(np.median(works[works > 1])), MOST_FOLDS)
-    return [fold.test for fold in deal(layout.authors.astype(str), layout.copies, most=most, seed=seed)]
+    return deal(layout.authors.astype(str), layout.copies, most=most, seed=seed)

@@ -1,140 +1,99 @@
-"""The views of a text: overlapping runs of its words, letters and tags, each run hashed to a number.
+"""The views of a text: overlapping runs of its words, letters, tags, labels and marks.
 
-A novel has millions of runs, too many to spell out. The few that a report shows are read back from the text.
+Some of them are also lines of evidence. Each line leaves out what the others read, so they fail for different reasons.
 """
 
-import zlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from stylolib.text.documents import Document
-from stylolib.text.samples import Sample, Samples
+from stylolib.features.hashed import Hashes, Runs, hashed
+from stylolib.methods.auto.streams import Stream
 from stylolib.text.tokens import Column, Ints
-from stylolib.text.words import tokenise
 
-Hashes = NDArray[np.uint64]
-
-NAME = "¤"
-NUMBER = "0"
-APOSTROPHE = "′"
 LETTERS_IN_RUN = 5
-# If more of the known text than this has lost its punctuation, marks would tell editions apart, not authors.
-MOST_STRIPPED = 0.02
-
-
-@dataclass(frozen=True)
-class Runs:
-    """Run i reaches from token `firsts[i]` to token `lasts[i]`, inclusive."""
-
-    hashes: Hashes
-    firsts: Ints
-    lasts: Ints
-
-
-@dataclass(frozen=True)
-class Scope:
-    """What is read besides the words. The known texts decide it, for the questioned ones too."""
-
-    tags: bool = False
-    punctuation: bool = True
-
-    @classmethod
-    def of(cls, known: Samples, *, use_tags: bool) -> Self:
-        documents = {sample.document for sample in known}
-        stripped = sum(document.word_count for document in documents if _is_stripped(document))
-        return cls(
-            tags=use_tags and all(document.taggable for document in documents),
-            punctuation=stripped <= MOST_STRIPPED * sum(document.word_count for document in documents),
-        )
-
-
-class Stream:
-    """A sample's tokens in lower case, with every name and every number made alike."""
-
-    def __init__(self, sample: Sample, scope: Scope) -> None:
-        # A sign that cannot join letters makes three tokens of "l'homme" and "don't".
-        tokens = tokenise(sample.text.replace("'", APOSTROPHE).replace("’", APOSTROPHE))
-        forms = tokens["form"]
-        kept = slice(None) if scope.punctuation else _where(forms, lambda form: form[0].isalnum())
-        self.starts, self.ends = tokens.starts[kept] + sample.start, tokens.ends[kept] + sample.start
-        self.tags: Column | None = None
-        if scope.tags and sample.document.taggable and len(layer := sample.document.tagged):
-            at = np.maximum(np.searchsorted(layer.starts, self.starts, "right") - 1, 0)
-            self.tags = Column(layer["tag"].strings, layer["tag"].ids[at])
-            names = _where(Column(layer["pos"].strings, layer["pos"].ids[at]), "PROPN".__eq__)
-        else:
-            names = np.zeros(len(forms), bool)
-            names[1:] = _where(forms, lambda form: form[0].isalpha() or form == ",")[:-1]
-            names = names[kept]
-        forms = Column(forms.strings, forms.ids[kept])
-        names &= _where(forms, lambda form: len(form) > 1 and form[0].isupper())
-        plain = [NUMBER if form.isdigit() else form.casefold() for form in forms.strings]
-        self.words = Column([*plain, NAME], np.where(names, np.int32(len(plain)), forms.ids))
-
-    @cached_property
-    def word_hashes(self) -> Hashes:
-        return _hashed(self.words.strings)[self.words.ids]
-
-    @cached_property
-    def positions(self) -> Ints:
-        return np.arange(len(self.words), dtype=np.int32)
+ENDING = 2
 
 
 def words(stream: Stream) -> list[Runs]:
-    return [_runs([stream.word_hashes], stream.positions)]
-
-
-def word_pairs(stream: Stream) -> list[Runs]:
-    return [_runs([stream.word_hashes] * 2, stream.positions)]
+    kept = stream.positions[~stream.marks & ~stream.hidden]
+    return [Runs.of([stream.hashes[kept]], kept)]
 
 
 def letter_runs(stream: Stream) -> list[Runs]:
     """Tokens are spelt out with one space after each, so that line breaks and spacing do not count."""
-    strings, ids = stream.words.strings, stream.words.ids
-    letters = np.frombuffer(" ".join([*strings, ""]).encode("utf-32-le"), np.uint32)
-    sizes = np.fromiter(map(len, strings), np.intp, len(strings)) + 1
-    repeats = sizes[ids]
-    shifts = np.cumsum(sizes)[ids] - np.cumsum(repeats)
-    spelt = letters[np.repeat(shifts, repeats) + np.arange(repeats.sum())].astype(np.uint64)
-    return [_runs([spelt] * LETTERS_IN_RUN, np.repeat(stream.positions, repeats))]
+    strings = stream.words.strings
+    letters = Column([], np.frombuffer(" ".join([*strings, ""]).encode("utf-32-le"), np.int32))
+    spelt, tokens = stream.words.expanded(letters, np.fromiter(map(len, strings), np.intp, len(strings)) + 1)
+    return _visible(stream, [Runs.of([spelt.ids.astype(np.uint64)] * LETTERS_IN_RUN, tokens)])
 
 
-def words_beside_tags(stream: Stream) -> list[Runs]:
-    """Each word with the next word's tag, then each tag with the next word."""
-    if stream.tags is None:
+def neighbours(stream: Stream) -> list[Runs]:
+    """Each word with the next word's tag and each tag with the next word or, with no tagger, pairs of words."""
+    own, tags = stream.hashes, stream.tags
+    pairs = [[own, own]] if tags is None else [[own, tags], [tags, own]]
+    if tags is None and stream.preparation.tags:
         return []
-    tags = ~_hashed(stream.tags.strings)[stream.tags.ids]
-    pairs = ([stream.word_hashes, tags], [tags, stream.word_hashes])
-    return [_runs(pair, stream.positions) for pair in pairs]
+    return _visible(stream, [Runs.of(pair, stream.positions) for pair in pairs])
 
 
-View = Callable[[Stream], list[Runs]]
-VIEWS: tuple[View, ...] = (words, word_pairs, letter_runs, words_beside_tags)
+def grammar(stream: Stream) -> list[Runs]:
+    """Runs of words in which all but the common ones are masked, by their tag or else by their last letters."""
+    masks = stream.tags
+    if masks is None or not stream.preparation.tags:
+        masks = hashed(Column([f"*{word[-ENDING:]}" for word in stream.words.strings], stream.words.ids))
+    kept = stream.without_marks
+    return _visible(stream, _runs(np.where(stream.common, stream.hashes, masks)[kept], kept, (1, 2, 3)))
 
 
-def _is_stripped(document: Document) -> bool:
-    """Whether a text too long to be one breathless message has under one mark in a hundred words."""
-    return document.word_count >= 1000 and document.mark_count < document.word_count / 100
+def labels(stream: Stream) -> list[Runs]:
+    return _runs(*stream.labels(), (2, 3))
 
 
-def _where(column: Column, test: Callable[[str], bool]) -> NDArray[np.bool_]:
-    return np.fromiter(map(test, column.strings), bool, len(column.strings))[column.ids]
+def marks(stream: Stream) -> list[Runs]:
+    """Each mark with the common words and the capitals around it."""
+    items = np.where(stream.marks | stream.common, stream.hashes, stream.capitals)
+    return [runs[runs.touching(stream.marks)] for runs in _runs(items, stream.positions, (1, 2, 3))]
 
 
-def _hashed(strings: Sequence[str]) -> Hashes:
-    return np.fromiter((zlib.crc32(string.encode()) for string in strings), np.uint64, len(strings))
+def rhythm(stream: Stream) -> list[Runs]:
+    """Marks in their order, and roughly how many words lie between them."""
+    at = stream.positions[stream.marks]
+    gaps = np.minimum(np.log2(np.diff(at, prepend=-1)).astype(np.uint64), 5)
+    return _runs(stream.hashes[at], at, (2, 3)) + _runs(stream.hashes[at] * np.uint64(7) + gaps, at, (1, 2))
 
 
-def _runs(streams: Sequence[Hashes], tokens: Ints) -> Runs:
-    """Runs whose k-th item comes from the k-th stream. Hashes have 31 bits, to serve as column numbers."""
-    length = max(len(tokens) - len(streams) + 1, 0)
-    hashes = np.zeros(length, np.uint64)
-    for shift, stream in enumerate(streams):
-        hashes ^= stream[shift : shift + length]
-        hashes *= np.uint64(0x9E3779B97F4A7C15)
-    return Runs(hashes >> np.uint64(33), tokens[:length], tokens[len(streams) - 1 :])
+class View(NamedTuple):
+    """`weight` is its part in the score, and `weight_without_marks` its part in the score from words alone.
+
+    `rows` bounds the size of its regression. `line` is the line of evidence that it belongs to, if any.
+    """
+
+    runs: Callable[[Stream], list[Runs]]
+    weight: float
+    weight_without_marks: float
+    rows: int
+    line: str = ""
+
+
+# The weights are near those of a logistic regression on novels, plays, news, essays, mail and speeches together.
+VIEWS = (
+    View(words, 0.22, 0.6, 1500, "vocabulary"),
+    View(letter_runs, 0.42, 0, 1200),
+    View(neighbours, 0.19, 0, 1200),
+    View(grammar, 0.02, 0.22, 500, "grammar"),
+    View(labels, 0.06, 0.18, 700, "syntax"),
+    View(marks, 0.08, 0, 700, "punctuation"),
+    View(rhythm, 0.03, 0, 500, "punctuation"),
+)
+WORDS_VIEW = 0
+LINES = tuple(dict.fromkeys(view.line for view in VIEWS if view.line))
+
+
+def _runs(items: Hashes, tokens: Ints, lengths: tuple[int, ...]) -> list[Runs]:
+    return [Runs.of([items + np.uint64(length)] * length, tokens) for length in lengths]
+
+
+def _visible(stream: Stream, kinds: list[Runs]) -> list[Runs]:
+    return [runs[~runs.touching(stream.hidden)] for runs in kinds] if stream.hidden.any() else kinds

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from stylolib.editions.levelling import Levelling
 from stylolib.methods.verification.lambdag import LambdaG
 from stylolib.methods.verification.masking import Masked
 from stylolib.methods.verification.trials import training_samples
@@ -19,10 +20,15 @@ PATTERNS_SHOWN = 7
 
 
 def evidence(
-    known: Sequence[Document], candidates: Mapping[Document, str], *, tagged: bool, seed: int
+    known: Sequence[Document],
+    candidates: Mapping[Document, str],
+    levelling: Levelling,
+    *,
+    tagged: bool,
+    seed: int,
 ) -> list[Section]:
     samples = [Sample(text, 0, min(text.characters, MOST_SHADED_CHARACTERS)) for text in candidates]
-    model = LambdaG(training_samples(known), samples, tagged=tagged)
+    model = LambdaG(training_samples(known), samples, levelling, tagged=tagged)
     sections = []
     for row, (text, candidate) in enumerate(candidates.items()):
         pool = [author for author in authors_of(known) if author != candidate]

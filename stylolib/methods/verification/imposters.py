@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from stylolib.features.terms import Terms
+from stylolib.editions.levelling import Levelling
 from stylolib.text.samples import Sample, Samples
 
 ROUNDS = 100
@@ -42,9 +42,9 @@ def _drawn(items: int, size: int, random: np.random.Generator) -> NDArray[np.boo
 class Imposters:
     """Blocks are the commonest words' frequencies, each divided by its standard deviation in training."""
 
-    def __init__(self, training: Sequence[Sample], tested: Sequence[Sample]) -> None:
+    def __init__(self, training: Sequence[Sample], tested: Sequence[Sample], levelling: Levelling) -> None:
         samples, known = Samples([*training, *tested]), len(training)
-        counts = samples.counts(Terms())
+        counts = samples.counts(levelling.terms())
         frequencies = counts.frequencies(counts[np.arange(known)].most_frequent(WORDS))
         spread = frequencies[:known].std(axis=0)
         scaled = (frequencies[:, spread > 0] / spread[spread > 0]).astype(np.float32)

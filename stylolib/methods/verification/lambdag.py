@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from stylolib.editions.levelling import Levelling
 from stylolib.methods.verification.kneser_ney import END, START, LogSum, Sentences
 from stylolib.methods.verification.masking import Mask, Masked
 from stylolib.text.documents import Document
@@ -31,9 +32,11 @@ def lambda_terms(
 
 
 class LambdaG:
-    def __init__(self, training: Sequence[Sample], tested: Sequence[Sample], *, tagged: bool) -> None:
+    def __init__(
+        self, training: Sequence[Sample], tested: Sequence[Sample], levelling: Levelling, *, tagged: bool
+    ) -> None:
         self.tested = tested
-        mask = Mask(training, tagged=tagged)
+        mask = Mask(training, levelling, tagged=tagged)
         samples: dict[Document, list[Sample]] = defaultdict(list)
         for sample in [*training, *tested]:
             samples[sample.document].append(sample)

@@ -1,7 +1,7 @@
 """Hides what a text is about and keeps its grammar, in the manner of POSNoise."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,6 +9,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from stylolib.editions.levelling import HIDDEN, Levelling
 from stylolib.text.documents import Document
 from stylolib.text.samples import Sample
 from stylolib.text.sentences import sentence_starts
@@ -43,12 +44,12 @@ class Mask:
     Any other word becomes its part of speech or, in a language without a tagger, one placeholder.
     """
 
-    def __init__(self, training: Sequence[Sample], *, tagged: bool) -> None:
-        self.tagged = tagged
-        self.common = _common_words(training, tagged)
+    def __init__(self, training: Sequence[Sample], levelling: Levelling, *, tagged: bool) -> None:
+        self.levelling, self.tagged = levelling, tagged
+        self.common = _common_words(training, self._tokens) - {HIDDEN}
 
     def __call__(self, document: Document) -> Masked:
-        tokens = _layer(document, self.tagged)
+        tokens = self._tokens(document)
         forms = _spelt(tokens["form"])
         classes = tokens["pos"] if self.tagged else Column(["WORD"], np.zeros(len(tokens), np.int32))
         common = np.array(
@@ -57,22 +58,21 @@ class Mask:
         closed, hidden = (
             np.isin(classes.strings, list(group))[classes.ids] for group in (CLOSED_CLASSES, ALWAYS_MASKED)
         )
-        kept = closed | (common[forms.ids] & ~hidden)
+        kept = (closed & ~forms.where(HIDDEN.__eq__)) | (common[forms.ids] & ~hidden)
         symbols = Column(
             [*forms.strings, *classes.strings], np.where(kept, forms.ids, len(forms.strings) + classes.ids)
         )
         starts = tokens.sentences if len(tokens.sentences) else sentence_starts(document.text, tokens)
         return Masked(tokens, symbols, _shortened(starts, len(tokens)))
 
+    def _tokens(self, document: Document) -> Tokens:
+        return self.levelling.tokens(document.tagged if self.tagged else document.words)
+
 
 def has_universal_tags(document: Document) -> bool:
     """An imported file may bring lemmas alone, or a tag set that would set it apart from the other texts."""
     classes = document.tagged.columns.get("pos")
     return classes is not None and np.isin(classes.strings, list(UNIVERSAL_TAGS))[classes.ids].mean() > 0.99
-
-
-def _layer(document: Document, tagged: bool) -> Tokens:
-    return document.tagged if tagged else document.words
 
 
 def _spelt(forms: Column) -> Column:
@@ -86,14 +86,14 @@ def _unified(form: str) -> str:
     return next(marks, form.casefold().replace("’", "'"))
 
 
-def _common_words(training: Sequence[Sample], tagged: bool) -> set[str]:
+def _common_words(training: Sequence[Sample], tokens_of: Callable[[Document], Tokens]) -> set[str]:
     """Ranked by the lower median of the authors' rates, which one book's heroine or subject cannot raise."""
     spans: dict[Document, list[Sample]] = defaultdict(list)
     for sample in training:
         spans[sample.document].append(sample)
     written: dict[str | None, list[Column]] = defaultdict(list)
     for document, samples in spans.items():
-        tokens = _layer(document, tagged)
+        tokens = tokens_of(document)
         forms = _spelt(tokens["form"])
         ids = np.concatenate([forms.ids[tokens.between(sample.start, sample.end)] for sample in samples])
         written[document.author].append(Column(forms.strings, ids).compacted())

@@ -18,6 +18,10 @@ def fitted(texts):
     return Auto().estimator().fit(samples, samples.authors)
 
 
+def explained(estimator, texts):
+    return estimator.explain(texts, estimator.answers(texts))
+
+
 def questioned(*texts):
     store = MemoryStore()
     return Samples.whole(store.add(text, name=f"q{n}.txt") for n, text in enumerate(texts))
@@ -77,7 +81,7 @@ def test_a_few_words_get_no_probability(six_authors, text):
     (answer,) = six_authors.answers(questioned(text))
     assert (answer.probabilities, answer.verdict) == (None, "inconclusive")
     assert "too short" in answer.doubt
-    assert six_authors.explain(questioned(text))
+    assert explained(six_authors, questioned(text))
 
 
 @pytest.mark.parametrize("text", ["upon " * 1000, "lorem ipsum dolor sit amet " * 200])
@@ -116,7 +120,7 @@ def test_evidence_names_telling_words_and_shades_each_hand():
     ]
     first, second = prose(0, 50, 924).replace(".", marks["A"]), prose(0, 51, 228).replace(".", marks["B"])
     pure, mixed = store.add(first, name="pure.txt"), store.add(f"{first} {second}", name="mixed.txt")
-    _, of_pure, of_mixed = fitted(texts).explain(Samples.whole([pure, mixed]))
+    _, of_pure, of_mixed = explained(fitted(texts), Samples.whole([pure, mixed]))
 
     rows = {link.text: (link, *rest) for link, *rest in of_pure.blocks[0].rows}
     assert rows["thereupon"][1:3] == ("more", "A")
@@ -138,14 +142,14 @@ def test_second_opinions_leave_out_what_cannot_be_parsed():
 
     estimator = fitted([tagged(style, seed, "AB"[style]) for style in range(2) for seed in range(2)])
     texts = [tagged(1, 50), store.add(prose(0, 51, 2400), name="untagged", language="pl")]
-    (table,) = estimator.explain(Samples.whole(texts))[0].blocks
+    (table,) = explained(estimator, Samples.whole(texts))[0].blocks
     assert table.columns == ["Text", "Auto", "Delta", "Z-score", "Label bigrams", "Agree"]
     assert [row[1:] for row in table.rows] == [[*"BBBB", "3 of 3"], [*"AAA", None, "2 of 2"]]
 
 
 def test_evidence_for_many_texts_is_folded_and_bounded(six_authors, monkeypatch):
     monkeypatch.setattr(evidence, "MOST_TEXTS", 4)
-    _, *sections = six_authors.explain(questioned(*(prose(0, n, 100) for n in range(50, 56))))
+    _, *sections = explained(six_authors, questioned(*(prose(0, n, 100) for n in range(50, 56))))
     assert [section.folded for section in sections] == [True] * 5
     assert "first 4 texts" in sections[-1].blocks[0].text
 
@@ -168,5 +172,5 @@ def test_part_of_a_word_links_to_a_word_that_a_search_finds():
     texts = [
         store.add(prose(0, n).replace(".", endings[a]), name=str(n), author=a) for n, a in enumerate("ABAB")
     ]
-    _, section = fitted(texts).explain(questioned(prose(0, 50).replace(".", endings["A"])))
+    _, section = explained(fitted(texts), questioned(prose(0, 50).replace(".", endings["A"])))
     assert ("t (as in don't)", "don't") in [(link.text, link.search) for link, *_ in section.blocks[0].rows]

@@ -7,11 +7,14 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
+from stylolib.editions.levelling import Levelling
+from stylolib.features.hashed import columns_of
 from stylolib.methods.auto import Auto, known, model
-from stylolib.methods.auto.blocks import Blocks, columns_of
+from stylolib.methods.auto.blocks import Blocks
 from stylolib.methods.auto.known import Known
 from stylolib.methods.auto.relevance import relevance, works_with
-from stylolib.methods.auto.views import Scope, Stream, words
+from stylolib.methods.auto.streams import Preparation, Stream
+from stylolib.methods.auto.views import grammar, labels, marks, words
 from stylolib.text.cutting import equal_parts
 from stylolib.text.documents import MemoryStore
 from stylolib.text.samples import Sample, Samples
@@ -23,9 +26,13 @@ def sample_of(text, **options):
     return Sample.whole(MemoryStore().add(text, name="text.txt", **options))
 
 
+def preparation(*, tags=False, common=()):
+    return Preparation(Levelling(documents(), Auto()), tags, tags, frozenset(common))
+
+
 def read(texts):
     samples = Samples.whole(texts)
-    return Known.read(samples, np.unique(samples.authors, return_inverse=True)[1], Scope())
+    return Known.read(samples, np.unique(samples.authors, return_inverse=True)[1], preparation())
 
 
 def fitted(texts):
@@ -34,29 +41,53 @@ def fitted(texts):
 
 
 def test_case_names_and_numbers_are_taken_out():
-    stream = Stream(sample_of("Then I met Holmes, Watson and l’homme in 1887. So"), Scope())
+    stream = Stream(sample_of("Then I met Holmes, Watson and l’homme in 1887. So"), preparation())
     assert " ".join(stream.words.values()) == "then i met ¤ , ¤ and l ′ homme in 0 . so"
 
 
 def test_the_tagger_tells_german_nouns_from_names():
     text = "Maria sah den Hund in Berlin."
-    stream = Stream(sample_of(text, language="de", tagged=tag(text, "de")), Scope(tags=True))
+    stream = Stream(sample_of(text, language="de", tagged=tag(text, "de")), preparation(tags=True))
     assert " ".join(stream.words.values()) == "¤ sah den hund in ¤ ."
+
+
+def terms(view, text, **options):
+    sample = sample_of(text, tagged=tag(text, "en"))
+    return Counter(int(n) for runs in view(Stream(sample, preparation(**options))) for n in runs.hashes)
+
+
+@pytest.mark.parametrize("tags", [False, True])
+def test_each_line_is_blind_to_what_the_others_read(tags):
+    text, options = (
+        "She saw the walls, and he walked slowly.",
+        {"tags": tags, "common": ["she", "the", "and", "he", "in"]},
+    )
+    other_subject, other_marks = (
+        "She saw the hills, and he talked slowly.",
+        "She saw the walls; and he walked slowly!",
+    )
+    for view in (grammar, labels, marks):
+        assert terms(view, text, **options) == terms(view, other_subject, **options)
+    for view in (words, grammar):
+        assert terms(view, text, **options) == terms(view, other_marks, **options)
+    assert terms(words, text, **options) != terms(words, other_subject, **options)
+    assert terms(marks, text, **options) != terms(marks, other_marks, **options)
+    assert bool(terms(labels, text, **options)) == tags
 
 
 def test_blocks_hold_the_roots_of_the_counts_of_their_own_runs():
     text = prose(0, 0, 500)
     pieces = equal_parts(sample_of(text), 250)
-    blocks = Blocks.count(pieces, Scope())
+    blocks = Blocks.count(pieces, preparation())
     for row, piece in enumerate(pieces):
         tokens = piece.text.lower().replace(".", " .").split()
         spelt = " ".join(tokens) + " "
         expected = (
-            tokens,
-            pairwise(tokens),
+            (token for token in tokens if token != "."),
             (spelt[at : at + 5] for at in range(len(spelt) - 4)),
+            pairwise(tokens),
         )
-        for table, runs in zip(blocks.tables, expected, strict=False):
+        for table, runs in zip(blocks.views, expected, strict=False):
             assert sorted(table.values[[row]].data ** 2) == pytest.approx(
                 sorted(Counter(runs).values()), rel=1e-5
             )
@@ -73,21 +104,21 @@ def test_a_habit_outweighs_a_topic_of_the_same_frequency():
                 passages[work] += " topic." * 30
             texts.append(store.add(" ".join(passages), name=f"{author}{work}", author=author))
     corpus = read(texts)
-    table = corpus.blocks.tables[0]
+    table = corpus.blocks.views[0]
     weights = relevance(table.values, corpus.layout, works_with(table.values, corpus.layout))
     habit, topic = weights[
-        columns_of(words(Stream(sample_of("habit topic"), Scope()))[0].hashes, table.terms)
+        columns_of(words(Stream(sample_of("habit topic"), preparation()))[0].hashes, table.terms)
     ]
     assert habit > 10 * topic
 
 
 def test_the_regression_is_scikit_learns_ridge():
     corpus = read(documents(works=2, words=1500))
-    table, layout = corpus.blocks.tables[1], corpus.layout
+    table, layout = corpus.blocks.views[2], corpus.layout
     rows = table.values.toarray() * np.sqrt(relevance(table.values, layout, works_with(table.values, layout)))
     targets = np.eye(3)[layout.authors]
     ridge = Ridge(alpha=model.RIDGE * rows.var(axis=0).sum()).fit(rows, targets)
-    regression = model.Regression.fit(table, layout)
+    regression = model.Regression.fit(table, layout, 1500)
     margins = regression.margins(table)
     assert margins - margins.mean(axis=0) == pytest.approx(
         ridge.predict(rows) - targets.mean(axis=0), abs=1e-3
@@ -99,8 +130,8 @@ def test_dropping_an_author_by_formula_is_like_never_having_known_them():
     texts = documents(authors=5, works=2, words=2000)
     questioned = Samples(equal_parts(sample_of(prose(0, 99, 3000)), 250))
     full = fitted(texts).model_
-    margins = full.margins(Blocks.count(list(questioned), Scope()))
-    by_formula = model.scores_without(0, margins, full.overlap)
+    blocks = Blocks.count(list(questioned), fitted(texts).known_.preparation)
+    by_formula = full.measure(blocks, np.zeros(len(questioned), int)).as_outsider[:, 0, 1:]
     by_refitting = fitted(texts[2:]).decision_function(questioned)
     assert np.corrcoef(by_formula.ravel(), by_refitting.ravel())[0, 1] > 0.9
 

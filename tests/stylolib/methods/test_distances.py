@@ -68,7 +68,7 @@ def test_every_distance_attributes_and_leaves_one_out(distance, compare):
     estimator = Delta(distance=distance, compare=compare).estimator().fit(samples, samples.authors)
     assert estimator.predict(Samples.whole([questioned])).tolist() == ["B"]
     assert estimator.scores_without_own_text().argmax(axis=1).tolist() == [0, 0, 0, 1, 1, 1, 2, 2, 2]
-    assert estimator.explain(Samples.whole([questioned]))[0].blocks[0].kind == "chart"
+    assert estimator.explain(Samples.whole([questioned]), [])[0].blocks[0].kind == "chart"
 
 
 def test_a_result_is_named_after_its_distance():

@@ -90,7 +90,7 @@ def test_a_text_by_two_hands_is_attributed_block_by_block():
     texts, spec = two_authors(), Svm(features=("label-bigrams",), block=200)
     mixed = document(*written(PLAIN, 1, 150), *written(JOINED, 2, 60), store=texts[0].store)
     known = spec.cut(texts)
-    shaded, decided = spec.estimator().fit(known, known.authors).explain(spec.cut([mixed]))
+    shaded, decided = spec.estimator().fit(known, known.authors).explain(spec.cut([mixed]), [])
     labels = [stretch.label for stretch in shaded.blocks[0].stretches]
     assert (labels[:4], labels[-1]) == (["Plain"] * 4, "Joiner")
     assert decided.blocks[0].rows[0][2] == "Plain"

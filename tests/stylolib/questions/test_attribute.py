@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from stylolib.methods.base import Answer
+from stylolib.methods.answers import Answer
 from stylolib.questions import specs
 from stylolib.questions.base import Study
 from stylolib.questions.pitfalls import Pitfalls
 from tests.building import documents, prose
 
-CONFIDENT = Answer({"A": 1.0, "B": 0.0}, {"A": 0.99, "B": 0.01}, "attributed")
+CONFIDENT = Answer({"A": 1.0, "B": 0.0}, {"A": 0.99, "B": 0.01}, judges=True, outsider="unlikely")
 
 
 def test_the_answer_comes_in_words_with_its_limits():
@@ -57,7 +57,7 @@ def test_an_author_known_from_one_work_is_named():
 def test_a_text_written_to_other_conventions_is_not_called_an_outsiders(rewrite, habit):
     known = documents(authors=2)
     letter = known[0].store.add(rewrite(prose(0, 9)), name="letter.txt")
-    outsider = replace(CONFIDENT, verdict="none-of-these")
+    outsider = replace(CONFIDENT, outsider="likely")
     answer = Pitfalls(Study([*known, letter])).tempered(letter, outsider)
     assert answer.verdict == "inconclusive"
     assert habit in answer.doubt

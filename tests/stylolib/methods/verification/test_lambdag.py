@@ -3,6 +3,8 @@ import pytest
 from lambdag import LambdaGMethod
 from lambdag.language_models.kneser_ney import KneserNeyLanguageModel
 
+from stylolib.editions.levelling import Levelling
+from stylolib.editions.options import EditionOptions
 from stylolib.methods.verification.kneser_ney import END, START, LogSum, Sentences
 from stylolib.methods.verification.lambdag import LambdaG, lambda_terms
 from stylolib.methods.verification.masking import Mask
@@ -63,7 +65,7 @@ def test_the_score_equals_the_lambdag_packages_for_the_same_seed():
 def test_a_passage_gets_the_terms_that_its_tokens_have_in_the_whole_text():
     *known, text = documents(questioned=[0])
     tested = [Sample.whole(text), *equal_parts(Sample.whole(text), 130)]
-    model = LambdaG(list(map(Sample.whole, known)), tested, tagged=False)
+    model = LambdaG(list(map(Sample.whole, known)), tested, Levelling(known, EditionOptions()), tagged=False)
     [whole] = model.terms("A", ["B", "C"], [0], np.random.default_rng(0))
     parts = model.terms("A", ["B", "C"], range(1, len(tested)), np.random.default_rng(0))
     assert len(whole) == len(text.words)
@@ -77,7 +79,9 @@ def masked(text, training, *, tagged):
         store.add(each, name=str(number), author=str(number), tagged=tag(each, "en") if tagged else None)
         for number, each in enumerate([text, *training])
     ]
-    return Mask(list(map(Sample.whole, added[1:])), tagged=tagged)(added[0])
+    return Mask(list(map(Sample.whole, added[1:])), Levelling(added[1:], EditionOptions()), tagged=tagged)(
+        added[0]
+    )
 
 
 def test_masking_keeps_grammar_and_hides_names_and_topic():

@@ -1,0 +1,76 @@
+"""What a user can add to the levelling."""
+
+import re
+
+from pydantic import Field, field_validator
+
+from stylolib.features.selection import LONGEST_LIST
+from stylolib.options import Options
+from stylolib.reading.cleaning.characters import normalise_characters
+from stylolib.reading.formats.frequency_tables import read_word_list
+from stylolib.text.words import tokenise
+
+LONGEST_LINE = 200
+# A word or mark, a separator, and its replacement. A space alone separates only two single words.
+_ROW = re.compile(
+    r"""("?)([^\s,;]+?|[,;])\1(?:\s*(?:->|=>|→|[\t=,;>])\s*|\s+(?=\S+$))("?)([^\t,;]+?|[,;])\3"""
+)
+
+
+class EditionOptions(Options):
+    replacements: str = Field(
+        "",
+        max_length=LONGEST_LIST,
+        title="Replacement table",
+        description="On each line a word or mark, then what to read in its place, as in “vertue, virtue”.",
+        json_schema_extra={"file": True},
+    )
+    stop_list: str = Field(
+        "",
+        max_length=LONGEST_LIST,
+        title="Stop list",
+        description="Words to leave out, on lines of their own or parted by commas.",
+        json_schema_extra={"file": True},
+    )
+    names: str = Field(
+        "",
+        max_length=LONGEST_LIST,
+        title="Names to mask",
+        description="Left out like the stop list's words, but only where they have a capital.",
+        json_schema_extra={"file": True},
+    )
+    use_punctuation: bool = Field(
+        True, title="Use punctuation", description="Untick it if editors, not the authors, chose the marks."
+    )
+
+    @field_validator("replacements")
+    @classmethod
+    def _is_readable(cls, text: str) -> str:
+        _table(text)
+        return text
+
+    def replacement_table(self) -> dict[str, str]:
+        return _table(self.replacements)
+
+    def stop_words(self) -> frozenset[str]:
+        return frozenset(read_word_list(_folded(self.stop_list)))
+
+    def masked_names(self) -> frozenset[str]:
+        return frozenset(read_word_list(_folded(self.names)))
+
+
+def _table(text: str) -> dict[str, str]:
+    table = {}
+    for number, line in enumerate(_folded(text).splitlines(), 1):
+        if line.strip() and not line.startswith("#"):
+            row = _ROW.fullmatch(line.strip()) if len(line) <= LONGEST_LINE else None
+            if not row or len(tokenise(row[2])) != 1:
+                raise ValueError(
+                    f"line {number} of the replacement table should hold a word or mark, then another"
+                )
+            table[row[2]] = row[4]
+    return table
+
+
+def _folded(text: str) -> str:
+    return normalise_characters(text).lstrip("\ufeff").casefold().replace("’", "'")

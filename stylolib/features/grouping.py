@@ -1,0 +1,15 @@
+"""Matrices that add up or average rows by group, with the groups in sorted order."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+
+def summing(groups: NDArray, weights: NDArray) -> sparse.csr_array:
+    numbers = np.unique(groups, return_inverse=True)[1].astype(np.int32)
+    return sparse.csr_array((weights, (numbers, np.arange(len(groups), dtype=np.int32))))
+
+
+def averaging(groups: NDArray, sizes: NDArray) -> sparse.csr_array:
+    numbers = np.unique(groups, return_inverse=True)[1]
+    return summing(numbers, sizes / np.bincount(numbers, sizes)[numbers])

@@ -1,0 +1,123 @@
+"""A text's tokens as `auto` reads them: in lower case, with names and numbers made alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Self
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from stylolib.editions.levelling import HIDDEN, Levelling
+from stylolib.features.hashed import Hashes, hashed
+from stylolib.syntax import has_grammar, parse_of
+from stylolib.text.documents import Document
+from stylolib.text.samples import Sample
+from stylolib.text.tokens import Column, Ints
+from stylolib.text.words import word_mask
+
+NAME = "¤"
+NUMBER = "0"
+APOSTROPHE = "′"
+# As in POSNoise and in text distortion, a few hundred words carry the grammar.
+COMMON_WORDS = 250
+
+_PARTS = regex.compile(rf"{APOSTROPHE}|[^\s{APOSTROPHE}]+")
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """What is read besides the words. The known texts decide it, for the questioned ones too."""
+
+    levelling: Levelling
+    tags: bool
+    labels: bool
+    common: frozenset[str]
+
+    @classmethod
+    def of(cls, known: Sequence[Document], levelling: Levelling, *, use_tags: bool) -> Self:
+        # A tagger errs on one side's spelling, and its errors would mark that side.
+        tags = use_tags and not levelling.pervasive and all(document.taggable for document in known)
+        usage, commonest = levelling.usage, levelling.usage.terms[: 20 * COMMON_WORDS]
+        parts = [_parts(levelling.form(term)) for term in commonest]
+        words = usage.as_terms([*parts, *[[]] * (len(usage.terms) - len(parts))])
+        # The root keeps one author's heroine or subject from passing for a common word.
+        spread = np.sqrt(words.counts.toarray() / words.sizes[:, None]).sum(axis=0)
+        ranked = (words.terms[n] for n in np.argsort(-spread, kind="stable").tolist())
+        common = [word for word in ranked if word[0].isalpha() and word != HIDDEN][:COMMON_WORDS]
+        labels = tags and all(has_grammar(document.language) for document in known)
+        return cls(levelling, tags, labels, frozenset([*common, APOSTROPHE]))
+
+
+class Stream:
+    """An apostrophe is a token, so “l'homme” and “don't” make three each, which share their word's place."""
+
+    def __init__(self, sample: Sample, preparation: Preparation) -> None:
+        self.document, self.preparation = sample.document, preparation
+        tokens = sample.document.words
+        inside = tokens.between(sample.start, sample.end)
+        whole = Column(tokens["form"].strings, tokens["form"].ids[inside]).compacted()
+        levelled = map(preparation.levelling.form, whole.strings)
+        parts = [(form,) if form.isalpha() else _split(form) for form in levelled]
+        sizes = np.fromiter(map(len, parts), np.intp, len(parts))
+        forms, sources = whole.expanded(Column.of(list(chain.from_iterable(parts))), sizes)
+        self.starts, self.ends = tokens.starts[inside][sources], tokens.ends[inside][sources]
+        self.marks = forms.where(lambda form: not form[0].isalnum() and form != APOSTROPHE)
+        self.capitals = forms.where(lambda form: form[0].isupper())
+        folded = Column([NUMBER if form.isdigit() else form.casefold() for form in forms.strings], forms.ids)
+        self.hidden = folded.where(HIDDEN.__eq__)
+
+        self.tags: Hashes | None = None
+        if preparation.tags and sample.document.taggable and len(layer := sample.document.tagged):
+            before = np.cumsum(lengths := np.fromiter(map(len, forms.strings), np.intp)[forms.ids]) - lengths
+            places = self.starts + before - before[np.searchsorted(sources, sources)]
+            at = np.maximum(np.searchsorted(layer.starts, places, "right") - 1, 0)
+            self.tags = ~hashed(layer["tag"])[at]
+            names = layer["pos"].where("PROPN".__eq__)[at]
+        else:
+            names = np.append(False, forms.where(lambda form: form[0].isalpha() or form == ","))[:-1]
+        names &= forms.where(lambda form: len(form) > 1 and form[0].isupper())
+        strings = folded.strings
+        self.words = Column([*strings, NAME], np.where(names, np.int32(len(strings)), forms.ids))
+
+    @cached_property
+    def hashes(self) -> Hashes:
+        return hashed(self.words)
+
+    @cached_property
+    def positions(self) -> Ints:
+        return np.arange(len(self.words), dtype=np.int32)
+
+    @cached_property
+    def without_marks(self) -> Ints:
+        return self.positions[~self.marks]
+
+    @cached_property
+    def common(self) -> NDArray[np.bool_]:
+        return self.words.where(self.preparation.common.__contains__)
+
+    def labels(self) -> tuple[Hashes, Ints]:
+        """The partial parser's labels in pre-order, less those of marks, and the token at which each begins."""
+        if (
+            self.tags is None
+            or not self.preparation.labels
+            or not has_grammar(self.document.language)
+            or not len(self.words)
+        ):
+            return np.zeros(0, np.uint64), self.positions[:0]
+        parse, layer = parse_of(self.document), self.document.tagged
+        nodes = parse.nodes_in(layer.between(self.starts[0], self.ends[-1]))
+        firsts = parse.starts[nodes]
+        worded = word_mask(layer["form"])[firsts]
+        tokens = np.searchsorted(self.starts, layer.starts[firsts[worded]], "right").astype(np.int32) - 1
+        return hashed(parse.labels)[nodes][worded], tokens
+
+
+def _split(form: str) -> list[str]:
+    return _PARTS.findall(form.replace("'", APOSTROPHE).replace("’", APOSTROPHE))
+
+
+def _parts(form: str) -> list[str]:
+    return _split(form.casefold())
