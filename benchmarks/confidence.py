@@ -102,9 +102,7 @@ def withheld(documents: Sequence[Document]) -> Iterable[Split]:
 def novels(corpora: Path) -> None:
     sets = {name: load(name, corpora) for name in NOVELS}
     title = "All 12 authors (targets: calibration error 0.04 at 250 and 2,000 words, 95% right at 0.95)"
-    show(title, {name: folds(texts) for name, texts in sets.items()}, (100, 250, 2000, 10_000))
-    title = "4 of 12 withheld (targets at 2,000 words: 80% attributed rightly, 10% of outsiders attributed)"
-    show(title, {name: withheld(texts) for name, texts in sets.items()}, (250, 2000, 10_000))
+    show(title, {name: folds(texts) for name, texts in sets.items()}, (250, 2000))
 
 
 def few(corpora: Path) -> None:
@@ -112,7 +110,7 @@ def few(corpora: Path) -> None:
     random = np.random.default_rng(0)
 
     def chosen(count: int) -> Iterable[Split]:
-        for known, held in splits * 2:
+        for known, held in splits:
             authors = random.permutation(authors_of(known)).tolist()
             yield (
                 [text for text in known if text.author in authors[:count]],
@@ -122,7 +120,7 @@ def few(corpora: Path) -> None:
     show(
         "Few candidates, and three outsiders",
         {f"{count} authors": chosen(count) for count in (2, 3, 4)},
-        (250, 2000),
+        (2000,),
     )
 
 

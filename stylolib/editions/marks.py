@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylolib.editions.usage import Usage
 from stylolib.text.documents import Document
 
 # A writer may seldom use a mark. Only a printer does without it where others would have used it so often.
 LEAST_EXPECTED = 100
+# In less than a small book, a missing mark is as likely the writer's own typing.
+FEWEST_TOKENS = 10_000
 NEXT_TO_NEVER = 0.02
 # If more of the known text than this has lost its punctuation, marks would tell editions apart, not authors.
 MOST_STRIPPED = 0.02
@@ -43,7 +46,7 @@ def missing_marks(tokens: Usage) -> list[MissingMark]:
         rates = counts / tokens.sizes
         typical = np.median(rates[rates > NEXT_TO_NEVER * rates.max()])
         expected = typical * tokens.sizes
-        if (lacking := (expected >= LEAST_EXPECTED) & (counts <= NEXT_TO_NEVER * expected)).any():
+        if (lacking := _lacking(counts, expected, tokens)).any():
             found.append(MissingMark(tokens.terms[column], tokens.named(lacking), float(1000 * typical)))
     return found
 
@@ -52,7 +55,13 @@ def without_capitals(tokens: Usage) -> list[str]:
     """The authors whose texts are all in one case, if the others' are not."""
     capitals = tokens.counts @ np.array([term.istitle() and len(term) > 1 for term in tokens.terms], float)
     expected = (capitals / tokens.sizes).max() * tokens.sizes
-    return tokens.named((expected >= LEAST_EXPECTED) & (capitals <= NEXT_TO_NEVER * expected))
+    return tokens.named(_lacking(capitals, expected, tokens))
+
+
+def _lacking(counts: NDArray, expected: NDArray, tokens: Usage) -> NDArray[np.bool_]:
+    return (
+        (tokens.sizes >= FEWEST_TOKENS) & (expected >= LEAST_EXPECTED) & (counts <= NEXT_TO_NEVER * expected)
+    )
 
 
 def have_lost_punctuation(known: Sequence[Document]) -> bool:

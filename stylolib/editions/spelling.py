@@ -24,7 +24,8 @@ MOST_RULES = 40
 # shares of British and American novels, under 0.4%, and those of old spelling or poor OCR, over 1.5%.
 PERVASIVE_SHARE = 0.01
 # An essayist lacks the pronouns of fiction, up to 7% of its words. Another script lacks far more.
-MOST_SHARE_LACKING = 0.15
+# No one word counts for more than the second share.
+MOST_SHARE_LACKING, MOST_OF_ONE = 0.15, 0.005
 COMMON_WORDS, LEAST_EXPECTED = 500, 10
 
 
@@ -50,12 +51,18 @@ class Spelling:
     @cached_property
     def share(self) -> float:
         """The largest share of an author's words that stand in a spelling of their side's own."""
-        columns = sorted({self.words.index[own] for rule in self.rules for own, _ in rule.pairs})
+        columns = sorted({self.words.index[own] for rule in self._deep_rules for own, _ in rule.pairs})
         return float((self.words.counts[:, columns].sum(axis=1) / self.words.sizes).max(initial=0))
 
     @property
     def is_pervasive(self) -> bool:
-        return self.share >= PERVASIVE_SHARE or bool(self.lacking)
+        of_spelling = not all(rule.may_be_inflection for rule in self._deep_rules)
+        return (of_spelling and self.share >= PERVASIVE_SHARE) or bool(self.lacking)
+
+    @property
+    def _deep_rules(self) -> list[Substitution]:
+        """Missing accents are levelled in full, and say nothing of the rest of an edition."""
+        return [rule for rule in self.rules if not rule.is_of_accents]
 
     def examples(self) -> list[Substitution]:
         """The rules as a reader should see them: each once, from the smaller side, with the pairs that were joined."""
@@ -85,7 +92,12 @@ class Spelling:
         kept = np.ones(len(folded.terms), bool)
         for side in {side.tobytes(): side for side in sides}.values():
             rates = np.array([folded.rates(side), folded.rates(~side)])
-            kept &= rates.min(axis=0) > NEXT_TO_NEVER * rates.max(axis=0)
+            # A side with little text lacks most words by chance.
+            expected = (
+                rates.max(axis=0)
+                * np.array([side @ folded.sizes, ~side @ folded.sizes])[rates.argmin(axis=0)]
+            )
+            kept &= (rates.min(axis=0) > NEXT_TO_NEVER * rates.max(axis=0)) | (expected < 1)
         return frozenset(word for word, inside in zip(folded.terms, kept, strict=True) if inside)
 
     @cached_property
@@ -143,7 +155,7 @@ def _lacking(words: Usage) -> dict[str, list[str]]:
         usual = np.median(np.delete(rates, number, axis=0), axis=0)
         expected = usual * words.sizes[number]
         absent = (expected >= LEAST_EXPECTED) & (counts[number] <= NEXT_TO_NEVER * expected)
-        if usual[absent].sum() >= MOST_SHARE_LACKING:
+        if np.minimum(usual[absent], MOST_OF_ONE).sum() >= MOST_SHARE_LACKING:
             found[author] = [words.terms[column] for column in np.flatnonzero(absent)]
     return found
 

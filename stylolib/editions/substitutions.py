@@ -5,6 +5,7 @@ A convention is one substitution that explains many such pairs, and most of the 
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from stylolib.text.counts import Floats, Indices
 COMMONEST_WORDS, LONGEST_WORD = 6000, 20
 # These were chosen so that no rule is found in corpora without editions: news, mail, essays and Latin prose.
 FEWEST_PAIRS = 5
+# Where only the ends of words differ.
+FEWEST_PAIRS_OF_ENDINGS = 25
 LEAST_SHARE_DIVIDED = 0.6
 FEWEST_USES, LEAST_EXPECTED = 3, 4
 # One side "never" uses a spelling if it does so this share as often as the other side's habit predicts.
@@ -52,12 +55,25 @@ def _pattern(edit: Edit) -> re.Pattern[str]:
 class Substitution:
     """The authors of `side` write `edit.old` where the others write `edit.new`.
 
-    `pairs` are the words that show it, the commonest first: theirs, then the others'.
+    `pairs` are the words that show it, the commonest first: theirs, then the others'. They are `exclusive`
+    if this side does without the others' spellings too.
     """
 
     edit: Edit
     side: NDArray[np.bool_]
     pairs: list[tuple[str, str]]
+    exclusive: bool
+
+    @property
+    def is_of_accents(self) -> bool:
+        old, new = (unicodedata.normalize("NFD", letters) for letters in self.edit[:2])
+        return len(self.edit.old) == len(self.edit.new) == 1 and old[0] == new[0]
+
+    @property
+    def may_be_inflection(self) -> bool:
+        """One author's narrator can avoid a tense or a gender, which also changes the ends of many words."""
+        at_end = sum(own.startswith(other[: max(len(own), len(other)) - 2]) for own, other in self.pairs)
+        return not self.exclusive and "'" not in self.edit[:2] and 2 * at_end > len(self.pairs)
 
 
 def find_substitutions(words: Usage) -> list[Substitution]:
@@ -68,11 +84,27 @@ def find_substitutions(words: Usage) -> list[Substitution]:
     counts = words.counts[:, :COMMONEST_WORDS].toarray().astype(np.float32)
     found = []
     for edit, (own, other) in _promising(terms, counts).items():
-        side, divided, tested = _divided(counts[:, own], counts[:, other], words.sizes)
+        halves = np.unique([terms[number][:3] for number in other], return_inverse=True)[1] % 2 == 0
+        if not _holds_out(counts[:, own], counts[:, other], words.sizes, halves):
+            continue
+        side = _side(counts[:, own], counts[:, other])
+        divided, tested = _divided(counts[:, own], counts[:, other], words.sizes, side)
         pairs = [(terms[a], terms[b]) for a, b in sorted(zip(own[divided], other[divided], strict=True))]
         if len(pairs) >= max(FEWEST_PAIRS, LEAST_SHARE_DIVIDED * tested) and _are_several_words(pairs):
-            found.append(Substitution(edit, side, pairs))
+            theirs, others = ((side @ counts[:, each[divided]]).sum() for each in (own, other))
+            found.append(Substitution(edit, side, pairs, bool(others <= 2 * NEXT_TO_NEVER * theirs)))
+    if all(rule.may_be_inflection for rule in found):
+        found = [rule for rule in found if len(rule.pairs) >= FEWEST_PAIRS_OF_ENDINGS]
     return sorted(found, key=lambda rule: (-len(rule.pairs) * BREADTH.get(rule.edit.place, 1), rule.edit))
+
+
+def _holds_out(own: Floats, other: Floats, sizes: Floats, halves: NDArray[np.bool_]) -> bool:
+    """Among many authors, some will divide any few pairs by chance. So each half must foretell the other."""
+    foretold = [
+        _divided(own[:, ~half], other[:, ~half], sizes, _side(own[:, half], other[:, half]))[0].sum()
+        for half in (halves, ~halves)
+    ]
+    return sum(foretold) >= FEWEST_PAIRS - 1
 
 
 def _are_several_words(pairs: list[tuple[str, str]]) -> bool:
@@ -80,21 +112,29 @@ def _are_several_words(pairs: list[tuple[str, str]]) -> bool:
     return len({other[:3] for _, other in pairs}) >= FEWEST_PAIRS - 1
 
 
-def _divided(own: Floats, other: Floats, sizes: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_], int]:
-    """From authors by pairs: who favours the first words, which pairs divide so, and how many could show it."""
-    both = own + other
-    weights = np.minimum(both, 5)
-    habits = (np.sqrt(own / np.maximum(both, 1)) * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), 1)
+def _side(own: Floats, other: Floats) -> NDArray[np.bool_]:
+    """From authors by pairs: those above the widest gap in their liking for the first words."""
+    weights = np.minimum(own + other, 5)
+    habits = (np.sqrt(own / np.maximum(own + other, 1)) * weights).sum(axis=1) / np.maximum(
+        weights.sum(axis=1), 1
+    )
     ordered = np.sort(habits)
-    side = habits > ordered[np.diff(ordered).argmax()]
+    return habits > ordered[np.diff(ordered).argmax()]
+
+
+def _divided(
+    own: Floats, other: Floats, sizes: Floats, side: NDArray[np.bool_]
+) -> tuple[NDArray[np.bool_], int]:
+    """Which pairs divide along the side, and how many are common enough to show it."""
     if not side.any():
-        return side, np.zeros(own.shape[1], bool), 0
+        return np.zeros(own.shape[1], bool), 0
+    both = own + other
     uses, here, there = side @ own, side @ both, ~side @ both
     expected = uses / np.maximum(here, 1) * there
     tested = (uses >= FEWEST_USES) & (expected >= LEAST_EXPECTED)
     ratio = here / (side @ sizes) * (~side @ sizes) / np.maximum(there, 1)
     alike = (ratio < RATE_TOLERANCE) & (ratio > 1 / RATE_TOLERANCE)
-    return side, tested & alike & (~side @ own <= NEXT_TO_NEVER * expected), int(tested.sum())
+    return tested & alike & (~side @ own <= NEXT_TO_NEVER * expected), int(tested.sum())
 
 
 def _promising(terms: list[str], counts: Floats) -> dict[Edit, Indices]:

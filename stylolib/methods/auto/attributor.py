@@ -103,7 +103,7 @@ class AutoAttributor(Attributor):
         evidence = Evidence(self.known_, self.model_, self.classes_.tolist(), thresholds)
         best = [answer.author for answer in answers]
         return [
-            second_opinions(self.texts_, questioned, best, self.known_.preparation),
+            second_opinions(self.texts_, questioned, best, levelled=not self.levelling().changes_nothing),
             *evidence.sections(questioned),
         ]
 

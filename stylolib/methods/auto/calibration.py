@@ -15,7 +15,7 @@ from stylolib.validation.intervals import effective_size
 OUTSIDERS_ACCEPTED = 0.05
 INSIDERS_REJECTED = 0.01
 SCATTERS_FROM_MIDDLE = 2.3
-OUTLIER_ALLOWANCE = 1.15
+OUTLIER_ALLOWANCE = 1.05
 # How far an author's own usual fit, and not everybody's, sets what is expected of their texts.
 OWN_STANDING = 0.5
 # An author with one work was never tested, and any text on that work's subject fits well. So more is asked.
@@ -45,12 +45,12 @@ class Thresholds:
 
     @classmethod
     def of(cls, trials: Trials, growth: float) -> Self:
-        """The folds knew less than the final model does: `growth` makes up for their weaker, noisier scores."""
+        """The folds knew less than the final model does: `growth` makes up for their poorer fit."""
         measures, authors = trials.measures, trials.layout.authors
         weights, outlying = balanced(trials.layout.works, authors), measures.outlier_scores
         reserve = 0.5 / (_independent_trials(trials, weights) + 1)
         overall, *lines = (
-            _inverse_temperature(scores, authors, weights, reserve) * growth**0.5
+            _inverse_temperature(scores, authors, weights, reserve)
             for scores in (measures.scores, *measures.lines.swapaxes(0, 1))
         )
         typical, bar, floor = _fits(trials, weights, growth)

@@ -42,7 +42,7 @@ class Regression:
     overlap: Floats
 
     @classmethod
-    def fit(cls, table: HashedCounts, layout: Layout, most_rows: int) -> Self | None:
+    def fit(cls, table: HashedCounts, layout: Layout, most_rows: float) -> Self | None:
         """Neighbouring blocks are averaged down to about `most_rows`, which bounds the cost of the solve."""
         works = works_with(table.values, layout)
         widespread = np.argsort(-works, kind="stable")[: MOST_WEIGHTS // len(layout.works_by_author)]
@@ -82,9 +82,9 @@ class Model:
 
     @classmethod
     def fit(cls, blocks: Blocks, layout: Layout, rows: Indices) -> Self:
-        """Learn from these rows alone."""
+        """Learn from these rows alone, averaged as finely as all the rows would be."""
         fitted = (
-            Regression.fit(counts.take(rows), layout.take(rows), view.rows)
+            Regression.fit(counts.take(rows), layout.take(rows), view.rows * len(rows) / len(layout.sizes))
             for view, counts in zip(VIEWS, blocks.views, strict=True)
         )
         regressions = {view: regression for view, regression in enumerate(fitted) if regression}
@@ -131,7 +131,7 @@ def scores_without(author: int, margins: Floats, overlap: Floats) -> Floats:
     return levelled((margins - np.outer(margins[:, author], share))[:, others], remaining)
 
 
-def _row_groups(layout: Layout, most_rows: int) -> Indices:
+def _row_groups(layout: Layout, most_rows: float) -> Indices:
     ends = np.cumsum(layout.sizes)
     starts = ends - layout.sizes
     middles = (starts + ends) / 2 - starts[np.searchsorted(layout.authors, layout.authors)]

@@ -3,13 +3,10 @@
 import numpy as np
 
 from stylolib.errors import Refusal
-from stylolib.methods.auto.streams import Preparation
 from stylolib.methods.base import Method
 from stylolib.methods.delta import Delta
-from stylolib.methods.svm import Svm
 from stylolib.methods.zscore import ZScore
 from stylolib.reports.schema import Block, Cell, Link, Section, Table
-from stylolib.syntax import has_grammar
 from stylolib.text.documents import Document
 from stylolib.text.samples import Sample, Samples
 
@@ -18,16 +15,12 @@ MOST_TEXTS = 600
 MOST_ROWS_UNFOLDED = 20
 
 
-def second_opinions(
-    known: Samples, questioned: Samples, best: list[str], preparation: Preparation
-) -> Section:
+def second_opinions(known: Samples, questioned: Samples, best: list[str], *, levelled: bool) -> Section:
     """`best` is the answer for each questioned text."""
     documents = _sampled(known).documents
     # Savoy keeps the terms found in 3 of some 60 texts; the same share bounds the vocabulary of more.
     z_score = ZScore(min_texts=max(3, len(documents) // 20))
     methods: dict[str, Method] = {"Delta": Delta(), "Z-score": z_score}
-    if preparation.labels:
-        methods["Label bigrams"] = Svm(features=("label-bigrams",))
     texts = questioned.documents
     opinions = {name: _opinions(method, documents, texts) for name, method in methods.items()}
     rows: list[list[Cell]] = []
@@ -38,10 +31,8 @@ def second_opinions(
     note = (
         "These methods err more often, and each always names somebody. They do not count towards the verdict."
     )
-    if not preparation.levelling.changes_nothing:
+    if levelled:
         note += " They read the texts as printed, so a difference between editions can mislead them."
-    if "Label bigrams" not in methods and not preparation.levelling.pervasive:
-        note += " Label bigrams are left out: they need tagged texts and a grammar for the language."
     blocks: list[Block] = [
         Table(
             title="Each method's best candidate",
@@ -55,8 +46,6 @@ def second_opinions(
 
 
 def _opinions(method: Method, known: list[Document], texts: list[Document]) -> dict[Document, str]:
-    if method.needs_tags(known):
-        texts = [text for text in texts if text.taggable and has_grammar(text.language)]
     samples = method.cut(known)
     try:
         estimator = method.estimator().fit(samples, samples.authors)

@@ -13,10 +13,10 @@ from stylolib.wording import listed
 # docs/auto.md says what these were chosen on.
 LEAST_PROBABILITY = 0.9
 # In log odds: a line that prefers a rival by less than the first is undecided, and by more than the second objects.
-UNDECIDED, OBJECTION = 0.4, 2
+UNDECIDED, OBJECTION = 0.3, 2
 # The candidates are a poor sample of outsiders, the poorer the fewer. So a text must also reach this share of a
 # typical known one's fit.
-LEAST_SHARE, LEAST_SHARE_WITH_FEW = 0.75, 0.15
+LEAST_SHARE, LEAST_SHARE_WITH_FEW = 0.7, 0.2
 
 TOO_CLOSE = Doubt(
     "candidates too close",

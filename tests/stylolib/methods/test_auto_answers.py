@@ -133,7 +133,7 @@ def test_evidence_names_telling_words_and_shades_each_hand():
     assert (stretches[0].start, stretches[-1].end) == (0, mixed.characters)
 
 
-def test_second_opinions_leave_out_what_cannot_be_parsed():
+def test_second_opinions_cover_a_text_that_cannot_be_tagged():
     store = MemoryStore()
 
     def tagged(style, seed, author=None):
@@ -143,8 +143,8 @@ def test_second_opinions_leave_out_what_cannot_be_parsed():
     estimator = fitted([tagged(style, seed, "AB"[style]) for style in range(2) for seed in range(2)])
     texts = [tagged(1, 50), store.add(prose(0, 51, 2400), name="untagged", language="pl")]
     (table,) = explained(estimator, Samples.whole(texts))[0].blocks
-    assert table.columns == ["Text", "Auto", "Delta", "Z-score", "Label bigrams", "Agree"]
-    assert [row[1:] for row in table.rows] == [[*"BBBB", "3 of 3"], [*"AAA", None, "2 of 2"]]
+    assert table.columns == ["Text", "Auto", "Delta", "Z-score", "Agree"]
+    assert [row[1:] for row in table.rows] == [[*"BBB", "2 of 2"], [*"AAA", "2 of 2"]]
 
 
 def test_evidence_for_many_texts_is_folded_and_bounded(six_authors, monkeypatch):
