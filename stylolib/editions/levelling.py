@@ -45,7 +45,8 @@ class Levelling:
 
     @cached_property
     def changes_nothing(self) -> bool:
-        changes = self.replacements, self.stop_words, self.names, self.survey.spelling.rules, self._marks
+        rules = self.survey.spelling.rules + self.survey.spelling.accent_rules
+        changes = self.replacements, self.stop_words, self.names, rules, self._marks
         return self.punctuation and self.capitals and not any(changes)
 
     @property
@@ -58,7 +59,7 @@ class Levelling:
                 "The spellings were levelled. As the editions differ so widely, punctuation, capitals, parts of "
                 "speech and every word that one side lacks were left out."
             )
-        return "They were levelled in every text, the questioned ones too." if self.survey.summary() else ""
+        return "They were levelled in every text, the questioned ones too."
 
     def __repr__(self) -> str:
         """It keys the counts of levelled terms."""

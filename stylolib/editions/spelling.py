@@ -1,5 +1,7 @@
 """One spelling for each word, where conventions divide the authors."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -28,21 +30,26 @@ PERVASIVE_SHARE = 0.01
 MOST_SHARE_LACKING, MOST_OF_ONE = 0.15, 0.005
 COMMON_WORDS, LEAST_EXPECTED = 500, 10
 
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
 
 class Spelling:
     """`words` are in lower case."""
 
     def __init__(self, words: Usage, *, level: bool = True) -> None:
-        self.words = words
-        self.rules = _distinct(find_substitutions(words))[:MOST_RULES] if level else []
+        rules = _distinct(find_substitutions(words)) if level else []
+        # Editions that differ in some accents differ in others, so all are dropped. That says nothing of the rest.
+        self.accent_rules = [rule for rule in rules if rule.is_of_accents]
+        if self.accent_rules:
+            words = words.as_terms([[_unaccented(word)] for word in words.terms])
+            rules = _distinct(find_substitutions(words))
+        self.words, self.rules = words, rules[:MOST_RULES]
         self._own_to: dict[bytes, NDArray[np.bool_]] = {}
         self._rates: dict[bytes, tuple[NDArray, NDArray]] = {}
         self._folded: dict[str, str] = {}
         for rule in self.rules:
-            inside, outside = self._rates[rule.side.tobytes()] = (
-                words.rates(rule.side),
-                words.rates(~rule.side),
-            )
+            inside, outside = words.rates(rule.side), words.rates(~rule.side)
+            self._rates[rule.side.tobytes()] = inside, outside
             self._own_to[rule.side.tobytes()] = outside <= NEXT_TO_NEVER * inside
         self._join_known_words()
         self.folded = words.as_terms([[self.fold(word)] for word in words.terms]) if self.rules else words
@@ -51,24 +58,21 @@ class Spelling:
     @cached_property
     def share(self) -> float:
         """The largest share of an author's words that stand in a spelling of their side's own."""
-        columns = sorted({self.words.index[own] for rule in self._deep_rules for own, _ in rule.pairs})
+        columns = sorted({self.words.index[own] for rule in self.rules for own, _ in rule.pairs})
         return float((self.words.counts[:, columns].sum(axis=1) / self.words.sizes).max(initial=0))
 
     @property
     def is_pervasive(self) -> bool:
-        of_spelling = not all(rule.may_be_inflection for rule in self._deep_rules)
+        of_spelling = not all(rule.may_be_inflection for rule in self.rules)
         return (of_spelling and self.share >= PERVASIVE_SHARE) or bool(self.lacking)
-
-    @property
-    def _deep_rules(self) -> list[Substitution]:
-        """Missing accents are levelled in full, and say nothing of the rest of an edition."""
-        return [rule for rule in self.rules if not rule.is_of_accents]
 
     def examples(self) -> list[Substitution]:
         """The rules as a reader should see them: each once, from the smaller side, with the pairs that were joined."""
         shown: list[Substitution] = []
         told: set[frozenset[str]] = set()
-        for rule in sorted(self.rules, key=lambda rule: 2 * rule.side.sum() > len(rule.side)):
+        for rule in sorted(
+            self.accent_rules + self.rules, key=lambda rule: 2 * rule.side.sum() > len(rule.side)
+        ):
             joined = [pair for pair in rule.pairs if self.fold(pair[0]) == self.fold(pair[1])]
             if 2 * sum(frozenset(pair) not in told for pair in joined) > len(rule.pairs):
                 shown.append(replace(rule, pairs=joined))
@@ -77,6 +81,7 @@ class Spelling:
 
     def fold(self, word: str) -> str:
         """A word that no known text has takes the nearest spelling that one does."""
+        word = _unaccented(word) if self.accent_rules else word
         if word not in self._folded and word not in self.words.index:
             nearest = next(filter(None, self._respellings(word, [rule.edit for rule in self.rules])), None)
             return self.fold(self.words.terms[min(nearest)]) if nearest else word
@@ -93,10 +98,8 @@ class Spelling:
         for side in {side.tobytes(): side for side in sides}.values():
             rates = np.array([folded.rates(side), folded.rates(~side)])
             # A side with little text lacks most words by chance.
-            expected = (
-                rates.max(axis=0)
-                * np.array([side @ folded.sizes, ~side @ folded.sizes])[rates.argmin(axis=0)]
-            )
+            sizes = np.array([side @ folded.sizes, ~side @ folded.sizes])
+            expected = rates.max(axis=0) * sizes[rates.argmin(axis=0)]
             kept &= (rates.min(axis=0) > NEXT_TO_NEVER * rates.max(axis=0)) | (expected < 1)
         return frozenset(word for word, inside in zip(folded.terms, kept, strict=True) if inside)
 
@@ -145,6 +148,10 @@ class Spelling:
             if not 0 < len(latest) <= MOST_TRIED:
                 return
             seen |= latest
+
+
+def _unaccented(word: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word))) or word
 
 
 def _lacking(words: Usage) -> dict[str, list[str]]:

@@ -73,7 +73,8 @@ class Substitution:
     def may_be_inflection(self) -> bool:
         """One author's narrator can avoid a tense or a gender, which also changes the ends of many words."""
         at_end = sum(own.startswith(other[: max(len(own), len(other)) - 2]) for own, other in self.pairs)
-        return not self.exclusive and "'" not in self.edit[:2] and 2 * at_end > len(self.pairs)
+        is_spelling = self.exclusive or "'" in self.edit[:2]
+        return not is_spelling and 2 * at_end > len(self.pairs)
 
 
 def find_substitutions(words: Usage) -> list[Substitution]:
@@ -89,10 +90,16 @@ def find_substitutions(words: Usage) -> list[Substitution]:
             continue
         side = _side(counts[:, own], counts[:, other])
         divided, tested = _divided(counts[:, own], counts[:, other], words.sizes, side)
-        pairs = [(terms[a], terms[b]) for a, b in sorted(zip(own[divided], other[divided], strict=True))]
+        own, other = own[divided], other[divided]
+        theirs, others = side @ counts[:, own], side @ counts[:, other]
+        # A rare word beside a far commoner one can be a pair by accident, and makes a poor example.
+        shares = theirs / (theirs + others)
+        order = np.lexsort([own, shares < np.median(shares) / 4]) if len(own) else own
+        pairs = [(terms[a], terms[b]) for a, b in zip(own[order], other[order], strict=True)]
         if len(pairs) >= max(FEWEST_PAIRS, LEAST_SHARE_DIVIDED * tested) and _are_several_words(pairs):
-            theirs, others = ((side @ counts[:, each[divided]]).sum() for each in (own, other))
-            found.append(Substitution(edit, side, pairs, bool(others <= 2 * NEXT_TO_NEVER * theirs)))
+            found.append(
+                Substitution(edit, side, pairs, bool(others.sum() <= 2 * NEXT_TO_NEVER * theirs.sum()))
+            )
     if all(rule.may_be_inflection for rule in found):
         found = [rule for rule in found if len(rule.pairs) >= FEWEST_PAIRS_OF_ENDINGS]
     return sorted(found, key=lambda rule: (-len(rule.pairs) * BREADTH.get(rule.edit.place, 1), rule.edit))

@@ -28,7 +28,7 @@ class Usage:
     @classmethod
     def of(cls, documents: Iterable[Document]) -> Self:
         """The known texts' tokens as they are written."""
-        known = [text for text in documents if text.author is not None and text.is_running_text]
+        known = [text for text in documents if text.author is not None]
         forms = Counts.joined(Counts.of_stream(text.words["form"], [slice(None)]) for text in known)
         return cls.of_counts([text.author or "" for text in known], forms)
 

@@ -17,7 +17,9 @@ from stylolib.text.samples import Sample, Samples
 
 Coverage = Literal["shared", "exclusive", "absent"]
 
-PASSAGE_WORDS, MOST_PASSAGES = 250, 120
+PASSAGE_WORDS = 250
+# Of one text, and of all the known ones.
+MOST_PASSAGES, MOST_KNOWN_PASSAGES = 120, 8000
 COMMON_WORDS = 250
 # An author's works are this much nearer in subject to each other than to any rival's: reporters with a beat of
 # their own reach 1.6 to 2.1, novelists 0.8 to 1.2.
@@ -38,11 +40,12 @@ class Subjects:
 
     def __init__(self, known: Samples, authors: np.ndarray, levelling: Levelling) -> None:
         self.extractor = levelling.terms()
-        counts, sources = self._counted(known)
+        counts, sources = self._counted(known, min(max(MOST_KNOWN_PASSAGES // len(known), 1), MOST_PASSAGES))
         self.terms = counts.most_frequent(skip=COMMON_WORDS)
         self.rarity = np.log((len(counts) + 1) / (counts.select(self.terms).count_nonzero(axis=0) + 1))
         self.authors, owners = np.unique(authors, return_inverse=True)
-        _, firsts, works = np.unique((owners * len(known) + known.works)[sources], True, True)
+        keys = (owners * len(known) + known.works)[sources]
+        _, firsts, works = np.unique(keys, return_index=True, return_inverse=True)
         by_work = averaging(works, np.ones(len(works))) @ self._vectors(counts)
         owners, sizes = owners[sources][firsts], np.bincount(works).astype(float)
         sums = sparse.csr_array((sizes, (owners, np.arange(len(owners))))) @ by_work
@@ -67,7 +70,7 @@ class Subjects:
 
     def likeness(self, samples: Samples) -> Floats:
         """Texts by authors: the mean cosine of each text's passages."""
-        counts, sources = self._counted(samples)
+        counts, sources = self._counted(samples, MOST_PASSAGES)
         by_text = averaging(samples.texts[sources], np.ones(len(sources))) @ self._vectors(counts)
         return (by_text @ self.profiles.T).toarray()
 
@@ -80,8 +83,8 @@ class Subjects:
             return "exclusive"
         return "absent" if likeness.max() < ABSENT * self.typical else "shared"
 
-    def _counted(self, samples: Samples) -> tuple[Counts, np.ndarray]:
-        parts = [spread(equal_parts(sample, PASSAGE_WORDS), MOST_PASSAGES) for sample in samples]
+    def _counted(self, samples: Samples, most: int) -> tuple[Counts, np.ndarray]:
+        parts = [spread(equal_parts(sample, PASSAGE_WORDS), most) for sample in samples]
         passages: list[Sample] = [passage for own in parts for passage in own]
         return Samples(passages).counts(self.extractor), np.repeat(
             np.arange(len(parts)), list(map(len, parts))

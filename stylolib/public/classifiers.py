@@ -117,7 +117,9 @@ class Classifier(ClassifierMixin, TextEstimator):
     def _answers(self, X: Any, closed_set: bool = False) -> tuple[list[Document], list[Answer]]:
         together, questioned = self._questioned(X)
         answers = self.attributor_.answers(self.spec_.cut(questioned))
-        tempered = partial(Pitfalls(Study(together)).tempered, closed_set=closed_set)
+        pitfalls = Pitfalls(Study(together))
+        pitfalls.levelling = self.attributor_.levelling()
+        tempered = partial(pitfalls.tempered, closed_set=closed_set)
         return questioned, list(map(tempered, questioned, answers))
 
 

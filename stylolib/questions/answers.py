@@ -1,6 +1,6 @@
 """How a report puts attributions: in sentences, in tables and as data."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -77,6 +77,21 @@ def headline(answers: Answers) -> list[str]:
     if len(closest) > len(firm) and len(set(closest)) <= MOST_AUTHORS_NAMED:
         text += f" Among the candidates, {_tally(closest, 'points', 'point')}."
     return [text]
+
+
+def doubts(answers: Answers) -> list[str]:
+    """The commonest reasons, each with the texts that it holds for."""
+    titles = defaultdict(list)
+    for text, answer in answers.items():
+        if answer.doubt:
+            titles[answer.doubt].append(f"“{text.title}”")
+    commonest = sorted(titles, key=lambda doubt: -len(titles[doubt]))[:MOST_TOLD_SINGLY]
+    return [
+        doubt
+        if len(titles[doubt]) == len(answers) or titles[doubt][0] in doubt
+        else f"For {listed(titles[doubt]) if len(titles[doubt]) < 3 else counted(len(titles[doubt]), 'text')}: {doubt}"
+        for doubt in commonest
+    ]
 
 
 def lines_section(answers: Answers) -> list[Section]:

@@ -6,10 +6,20 @@ from typing import ClassVar
 
 import numpy as np
 
+from stylolib.editions.levelling import Levelling
 from stylolib.errors import Refusal
 from stylolib.methods.answers import Answer
 from stylolib.methods.base import Attributor
-from stylolib.questions.answers import MOST_TOLD_SINGLY, VERDICTS, ClosedSet, headline, lines_section, result
+from stylolib.questions.answers import (
+    MOST_TOLD_SINGLY,
+    VERDICTS,
+    Answers,
+    ClosedSet,
+    doubts,
+    headline,
+    lines_section,
+    result,
+)
 from stylolib.questions.base import MethodExperiment, Study
 from stylolib.questions.groups import ByField
 from stylolib.questions.pitfalls import Pitfalls
@@ -47,7 +57,7 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
         pitfalls = Pitfalls(study)
         known, questioned = self.method.cut(study.known), self.method.cut(study.questioned)
         estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)
-        pitfalls.add_editions(estimator.levelling())
+        pitfalls.levelling = estimator.levelling()
         study.progress(0.25, "Attributing the questioned texts")
         answers = {
             document: pitfalls.tempered(document, answer, closed_set=self.closed_set)
@@ -65,7 +75,7 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
             *self._details(answers, estimator, questioned),
         ]
         return Report(
-            answer=[*headline(answers), *self._trust(answers, validation)],
+            answer=[*headline(answers), *self._trust(answers, validation, pitfalls.levelling)],
             sections=sections,
             data={
                 "method": self.method.name,
@@ -97,16 +107,17 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
             # What remains after a work is held out can be too little to learn from.
             return None
 
-    def _trust(self, answers: dict[Document, Answer], validation: Validation | None) -> list[str]:
-        notes = list(dict.fromkeys(answer.doubt for answer in answers.values() if answer.doubt))[
-            :MOST_TOLD_SINGLY
-        ]
-        notes += self.assumption(list(answers.values()))
+    def _trust(
+        self, answers: Answers, validation: Validation | None, levelling: Levelling | None
+    ) -> list[str]:
+        notes = [*doubts(answers), *self.assumption(list(answers.values()))]
         if validation:
             notes.append(f"With whole works held out, {reporting.in_words(validation, 'the method')}")
+            if levelling and levelling.pervasive:
+                notes.append("The editions differ, and whatever levelling missed flatters that test.")
         return [" ".join(notes)] if notes else []
 
-    def _candidates(self, answers: dict[Document, Answer]) -> list[Block]:
+    def _candidates(self, answers: Answers) -> list[Block]:
         if len(answers) <= MOST_TOLD_SINGLY:
             return [self._ranking(document, answer) for document, answer in answers.items()]
         rows: list[dict[str, Cell]] = []
@@ -147,9 +158,7 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
             reporting.tables(validation),
         ]
 
-    def _details(
-        self, answers: dict[Document, Answer], estimator: Attributor, questioned: Samples
-    ) -> list[Section]:
+    def _details(self, answers: Answers, estimator: Attributor, questioned: Samples) -> list[Section]:
         sections = []
         if len(answers) > MOST_TOLD_SINGLY:
             rows: list[dict[str, Cell]] = [

@@ -31,8 +31,13 @@ class Pitfalls:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.copies = find_copies(study.documents)
-        self.editions: list[Block] = []
-        self.cautions = [
+        # Set once the method has been fitted, if it levels editions.
+        self.levelling: Levelling | None = None
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        return [
+            *self._editions(),
             *self._shared_passages(),
             *self._languages(),
             *self._conventions(),
@@ -40,21 +45,6 @@ class Pitfalls:
             *self._thinly_known(),
             *self._short(),
         ]
-
-    def add_editions(self, levelling: Levelling | None) -> None:
-        if levelling is None:
-            return
-        if levelling.stripped:
-            self.cautions.insert(
-                0, "Some known texts have lost their punctuation, so it was ignored in every text."
-            )
-        if conventions := levelling.survey.conventions():
-            self.cautions.insert(0, f"{levelling.survey.summary()} {levelling.what_was_done()}")
-            rows: list[list[Cell]] = [[listed(authors), *rest] for authors, *rest in conventions]
-            columns = ["Texts of", "Convention", "Examples"]
-            self.editions = [
-                Table(title="Differences between the editions", columns=columns, rows=rows, holds="words")
-            ]
 
     def add_cautions(self, answers: Iterable[tuple[Document, Answer]]) -> None:
         titles: dict[str, dict[str, None]] = defaultdict(dict)
@@ -69,7 +59,13 @@ class Pitfalls:
             text="No shared passage, mixture of languages, short text or thinly known author was found. Genre, "
             "period, translators and editors also leave marks on a text, and those are for you to weigh."
         )
-        return [Section(title="What could mislead", blocks=[*blocks, *self.editions] or [clear])]
+        if conventions := self.levelling.survey.conventions() if self.levelling else []:
+            rows: list[list[Cell]] = [[listed(authors), *rest] for authors, *rest in conventions]
+            columns = ["Texts of", "Convention", "Examples"]
+            blocks.insert(
+                1, Table(title="Differences between the editions", columns=columns, rows=rows, holds="words")
+            )
+        return [Section(title="What could mislead", blocks=blocks or [clear])]
 
     def doubt(self, document: Document) -> Doubt | None:
         """Why no calibration can speak for this text, if that is so."""
@@ -150,7 +146,18 @@ class Pitfalls:
         habits = {text: habit for text in self.study.questioned if (habit := _habit(text))}
         known = self.study.known[:: len(self.study.known) // KNOWN_SAMPLED + 1] if habits else []
         usual = set(map(_habit, known))
+        if self.levelling and not self.levelling.punctuation:
+            usual.add("without punctuation")
         return {text: habit for text, habit in habits.items() if habit not in usual}
+
+    def _editions(self) -> list[str]:
+        if self.levelling is None:
+            return []
+        summary = self.levelling.survey.summary()
+        cautions = [f"{summary} {self.levelling.what_was_done()}"] if summary else []
+        if self.levelling.stripped:
+            cautions.append("Some known texts have lost their punctuation, so it was ignored in every text.")
+        return cautions
 
     def _conventions(self) -> list[str]:
         unlike = [f"{text.title} ({habit})" for text, habit in self._unmatched_habits.items()]

@@ -130,7 +130,7 @@ class Rolling(ClosedSet, MethodExperiment):
         study.progress(0.5, "Learning from the known texts")
         known, pitfalls = self.method.cut(study.known), Pitfalls(study)
         estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)
-        pitfalls.add_editions(estimator.levelling())
+        pitfalls.levelling = estimator.levelling()
         tempered = partial(pitfalls.tempered, closed_set=self.closed_set)
         segmentations = []
         for number, document in enumerate(study.questioned):

@@ -100,8 +100,7 @@ class Verify(EditionOptions, Experiment):
         study.progress(0, "Preparing the trials")
         usable, pitfalls = Study(self._usable(study.documents)), Pitfalls(study)
         known = usable.known
-        levelling = Levelling(known, self)
-        pitfalls.add_editions(levelling)
+        levelling = pitfalls.levelling = Levelling(known, self)
         tagged = self.needs_tags(study.documents) and not levelling.pervasive
         tagged = tagged and all(map(has_universal_tags, usable.documents))
         candidates = [self.candidate] if self.candidate else authors_of(known)

@@ -8,7 +8,7 @@ import click
 from django.db import Error, connection
 
 from projects.jobs import roster
-from projects.jobs.queue import cancel
+from projects.jobs.queue import await_end, cancel
 from projects.jobs.runner import work_once
 from projects.models import Job
 from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
@@ -16,7 +16,8 @@ from stylolib.errors import Refusal
 from stylosite.embedded.home import check_space
 from stylosite.embedded.worker import Worker
 
-POLL_SECONDS = 0.03
+# How soon a command that helps looks for another unit.
+HELPING_SECONDS = 0.03
 TERMINAL_SECONDS, LOG_SECONDS = 0.3, 3.0
 OUTAGE_SECONDS = 120
 
@@ -28,7 +29,7 @@ def wait_for(job: Job, *, helping: bool = False) -> None:
         while not job.is_finished:
             try:
                 if not (helping and work_once(job=job)):
-                    time.sleep(POLL_SECONDS)
+                    await_end(job, HELPING_SECONDS if helping else TERMINAL_SECONDS)
                 job.refresh_from_db()
                 watch.report()
             except DATABASE_ERRORS as error:

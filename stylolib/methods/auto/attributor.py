@@ -123,7 +123,8 @@ class AutoAttributor(Attributor):
             held_out = HeldOut.run(self.known_, folds)
         except Refusal:
             return None
-        judge = Judge(self.classes_.tolist(), self.model_.lines, Calibration.of(held_out))
+        calibration, one_edition = Calibration.of(held_out), not self.levelling().pervasive
+        judge = Judge(self.classes_.tolist(), self.model_.lines, calibration, one_edition)
         return Tested(held_out, judge, Subjects(self.texts_, self.owners_, self.levelling()))
 
     def _measure(self, samples: Iterable[Sample], groups: NDArray[np.intp]) -> Measures:

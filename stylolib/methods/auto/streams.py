@@ -71,8 +71,12 @@ class Stream:
 
         self.tags: Hashes | None = None
         if preparation.tags and sample.document.taggable and len(layer := sample.document.tagged):
-            before = np.cumsum(lengths := np.fromiter(map(len, forms.strings), np.intp)[forms.ids]) - lengths
-            places = self.starts + before - before[np.searchsorted(sources, sources)]
+            # Each part of a word takes the tag at its own place in the word.
+            lengths = np.fromiter(map(len, forms.strings), np.intp)[forms.ids]
+            before = np.cumsum(lengths) - lengths
+            places = np.minimum(
+                self.starts + before - before[np.searchsorted(sources, sources)], self.ends - 1
+            )
             at = np.maximum(np.searchsorted(layer.starts, places, "right") - 1, 0)
             self.tags = ~hashed(layer["tag"])[at]
             names = layer["pos"].where("PROPN".__eq__)[at]

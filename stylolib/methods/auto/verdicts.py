@@ -16,7 +16,7 @@ LEAST_PROBABILITY = 0.9
 UNDECIDED, OBJECTION = 0.3, 2
 # The candidates are a poor sample of outsiders, the poorer the fewer. So a text must also reach this share of a
 # typical known one's fit.
-LEAST_SHARE, LEAST_SHARE_WITH_FEW = 0.7, 0.2
+LEAST_SHARE, LEAST_SHARE_WITH_FEW = 0.7, 0.3
 
 TOO_CLOSE = Doubt(
     "candidates too close",
@@ -64,11 +64,15 @@ def _caution(author: str, coverage: Coverage) -> str:
 
 @dataclass(frozen=True)
 class Judge:
-    """`lines` are the lines of evidence that the known texts have."""
+    """`lines` are the lines of evidence that the known texts have.
+
+    Without `one_edition`, what levelling missed makes known texts fit too well, so a poor fit proves no outsider.
+    """
 
     authors: list[str]
     lines: list[str]
     calibration: Calibration
+    one_edition: bool
 
     def answer(self, text: Measures, words: int, coverage: Coverage) -> Answer:
         thresholds, (scores,) = self.calibration.at(words), text.scores
@@ -117,7 +121,7 @@ class Judge:
     ) -> tuple[Outsider, Doubt | None]:
         # A text longer than any tested is less noisy, which must not pass for a better fit.
         fits = text.fits[0] / max(text.outlier_scores[0], thresholds.least_outlier_score)
-        if thresholds.floor and fits.max() < thresholds.floor:
+        if thresholds.floor and self.one_edition and fits.max() < thresholds.floor:
             return "likely", OUTSIDER_LIKELY
         share = fits[best] / max(thresholds.typical * self.calibration.standings[best], 1e-12)
         passes = fits[best] >= thresholds.bar and share >= LEAST_SHARE + LEAST_SHARE_WITH_FEW / (

@@ -80,8 +80,8 @@ class View(NamedTuple):
 # The weights are near those of a logistic regression on novels, plays, news, essays, mail and speeches together.
 VIEWS = (
     View(words, 0.22, 0.6, 1500, "vocabulary"),
-    View(letter_runs, 0.42, 0, 1200),
-    View(neighbours, 0.19, 0, 1200),
+    View(letter_runs, 0.42, 0, 1500),
+    View(neighbours, 0.19, 0, 1500),
     View(grammar, 0.02, 0.22, 500, "grammar"),
     View(labels, 0.06, 0.18, 700, "syntax"),
     View(marks, 0.08, 0, 700, "punctuation"),

@@ -10,7 +10,7 @@ from stylolib.errors import Refusal
 from stylolib.questions import specs
 from stylolib.text.documents import MemoryStore
 from stylolib.text.words import tokenise
-from tests.editions import composed, corpus, old_spelling
+from tests.editions import composed, corpus, old_spelling, vocabulary
 
 
 def levelling(known, **options):
@@ -93,3 +93,16 @@ def test_a_replacement_table_as_people_save_it(table):
 def test_a_line_that_is_no_replacement_is_named(line):
     with pytest.raises(Refusal, match="line 2 of the replacement table"):
         specs.parse("attribute", {"replacements": f"a, b\n{line}"})
+
+
+def test_many_authors_divide_no_pairs_by_chance():
+    store = MemoryStore()
+    known = [store.add(composed(n, 0, 1200, subject=n % 9), name=str(n), author=str(n)) for n in range(120)]
+    assert levelling(known).survey.conventions() == []
+
+
+def test_missing_accents_are_levelled_and_cost_nothing_else():
+    own = levelling(corpus(lambda text: text.replace("e", "é"), edited="BCD"))
+    assert not own.pervasive
+    common = vocabulary()[:30]
+    assert levelled(own, " ".join(common)) == levelled(own, " ".join(common).replace("e", "é"))

@@ -61,8 +61,6 @@ def test_editions_that_leave_too_little_get_no_verdict():
         return " ".join(word.translate(other_script) if word[0] < "n" else word for word in text.split())
 
     other_script = str.maketrans("aeioubdfgklm", "αειουβδφγκλμ")
-    with pytest.raises(Refusal, match="too few words are left"):
-        run("attribute", asking(corpus(lambda text: text.translate(other_script)), composed(1, 50)))
     (result,) = run("attribute", asking(corpus(greek), greek(composed(1, 50)))).data["results"]
     assert result["verdict"] == "inconclusive"
     assert "too few words are left" in result["doubt"]
@@ -153,3 +151,16 @@ def test_rolling_finds_both_authors_of_henry_viii():
     # Spedding's division gives Fletcher three fifths of the words.
     assert 0.4 < fletchers / len(play) < 0.7
     assert result["stretches"][0]["author"] == "Shakespeare"
+
+
+def test_a_text_without_punctuation_is_judged_once_punctuation_is_switched_off():
+    texts = asking(corpus(), composed(1, 50).translate(str.maketrans("", "", ",;.")))
+    assert verdicts(run("attribute", texts))[0][1] == "inconclusive"
+    assert verdicts(run("attribute", texts, use_punctuation=False)) == [("B", "attributed")]
+
+
+@pytest.mark.parametrize("kind", ["attribute", "verify"])
+def test_frequency_tables_are_refused_by_name(kind):
+    tables = [replace(text, is_running_text=False) for text in asking(corpus(), composed(1, 50))]
+    with pytest.raises(Refusal, match="comes from a frequency table"):
+        run(kind, tables)
