@@ -67,6 +67,8 @@ class Run(models.Model):
         report = Report.model_validate_json(self.result)
         if not self.closed_texts:
             return report
+        if self.kind == "attribute" and not all(self.closed_texts.values()):
+            report = analyse_only.without_steered_test(report)
         return analyse_only.screened(report, self.closed_texts.keys(), self.objection)
 
     @cached_property

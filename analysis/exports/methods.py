@@ -7,6 +7,7 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from analysis.models import Run
+from stylolib.editions.options import EditionOptions
 from stylolib.errors import Refusal
 from stylolib.features.options import VectorOptions
 from stylolib.methods.delta import Delta
@@ -18,15 +19,18 @@ from stylolib.questions.sweep import Sweep
 from stylolib.reports.exports.references import WORKS, cited
 from stylolib.reports.schema import Block, Cell, Paragraph, Section, Table
 from stylolib.validation.splitting import DESCRIPTIONS
-from stylolib.wording import listed
+from stylolib.wording import counted, listed
 
 LONGEST_ARGUMENT = 200
 COMPARED = {"profile": "author's known texts taken together", "text": "known text"}
 UNITS = {"form": "word forms", "lemma": "lemmas", "character": "characters", "tag": "part-of-speech tags"}
 # By the name of a method or job type; a job type's may quote its options.
 DETAILS = {
-    "auto": "It averages ridge regressions on the words, word pairs, character runs and, where tagged, parts of "
-    "speech of short blocks, and calibrates its probabilities on known works that it holds out whole.",
+    "auto": "It weighs together ridge regressions on short blocks' words, character runs, neighbouring words or "
+    "tags, common words with the rest masked, punctuation and, where parsed, syntactic labels. It calibrates its "
+    "probabilities on known works that it holds out whole, and attributes a text only if its lines of evidence "
+    "agree. It tests for an outsider by the fit of known works whose author is withheld, and by who else writes "
+    "on the text's subject.",
     "attribute": "The method was tested on known works held out whole, at the questioned texts' length.",
     "cluster": "Terms and scales were taken from all the texts, and trees were grown with the linkage “{linkage}”.",
     "contrast": "Texts were cut into equal segments, and terms whose Zeta lay more than {threshold} from zero were "
@@ -65,9 +69,14 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
     if isinstance(experiment, MethodExperiment):
         options = experiment.method
         # A Delta's description is that of its default distance.
-        about = "." if isinstance(options, Delta) else f": {_continued(options.description())}"
+        is_told_below = isinstance(options, Delta) or options.name in DETAILS
+        about = "." if is_told_below else f": {_continued(options.description())}"
         yield f"The method was {options.title}{about}"
         yield from [DETAILS[options.name]] if options.name in DETAILS else []
+    if isinstance(options, EditionOptions):
+        yield from _editions(options)
+    if getattr(experiment, "closed_set", False):
+        yield "The author was taken to be one of the candidates, so no verdict allows for an outsider."
     distance = getattr(options, "distance", None)
     if isinstance(options, VectorOptions) and not isinstance(options, Sweep) and distance != "labbe":
         yield from _features(options)
@@ -86,6 +95,20 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
 def _continued(description: str) -> str:
     text = " ".join(description.split())
     return text[:1].lower() + text[1:]
+
+
+def _editions(options: EditionOptions) -> Iterator[str]:
+    yield (
+        "Any conventions of spelling or punctuation that divided the known texts along their authors were levelled "
+        "in every text, or left out."
+    )
+    if table := options.replacement_table():
+        yield f"Before that, a table of {counted(len(table), 'replacement')} was applied."
+    masked = {"stop word": options.stop_words(), "name": options.masked_names()}
+    if lists := [counted(len(words), noun) for noun, words in masked.items() if words]:
+        yield f"The analyst had {listed(lists)} masked."
+    if not options.use_punctuation:
+        yield "Punctuation was ignored."
 
 
 def _features(options: VectorOptions) -> Iterator[str]:
@@ -118,26 +141,44 @@ def _fields(experiment: Experiment | None) -> dict[str, FieldInfo]:
 def _reproduction(run: Run, fields: Mapping[str, FieldInfo]) -> list[Block]:
     values = {key: _as_typed(value) for key, value in run.spec.items()}
     arguments = ["stylosite", "run", run.kind, "FOLDER"]
+    files: list[Block] = []
     for key, value in values.items():
         if key not in fields or value != _as_typed(fields[key].default):
-            in_file = len(value) > LONGEST_ARGUMENT or "\n" in value
-            arguments += ["--set", f"{key}=@{key}.txt" if in_file else f"{key}={value}"]
+            # The command would take a leading @ for a file's name, and a page would run lines and spaces together.
+            if len(value) > LONGEST_ARGUMENT or value.startswith("@") or value != " ".join(value.split()):
+                files.append(_file(key, value))
+                value, values[key] = f"@{key}.txt", f"see {key}.txt"
+            arguments += ["--set", f"{key}={value}"]
     settings: list[list[Cell]] = [
-        [fields[key].title if key in fields else key.title(), key, value.replace("\n", ", ") or None]
+        [fields[key].title if key in fields else key.title(), key, value or None]
         for key, value in sorted(values.items())
     ]
     how = (
         "Put the texts listed under “The corpus” in one folder, with a metadata.csv that gives their authors and "
         "works, and run this with the versions below. The same texts and settings give the same numbers."
     )
+    if files:
+        how += " Save each list below, line for line, in the file that its title names."
     return [
         Paragraph(text=how),
         Paragraph(text=shlex.join(arguments)),
         Table(title="Settings", columns=["Setting", "Option", "Value"], rows=settings),
+        *files,
         Table(
             title="Software", columns=["Program", "Version"], rows=[[*pair] for pair in run.libraries.items()]
         ),
     ]
+
+
+def _file(key: str, value: str) -> Table:
+    """A list of thousands of words would fill pages with a word a line, and reads the same with commas."""
+    lines = [line.strip() for line in value.splitlines() if line.strip()]
+    if key == "replacements":
+        # A page shows a tab as a space, which parts only single words.
+        lines = [line.replace("\t", " -> ") for line in lines]
+    elif all(map(str.isalpha, lines)):
+        lines = [", ".join(lines)]
+    return Table(title=f"{key}.txt", columns=["Line"], rows=[[line] for line in lines])
 
 
 def _as_typed(value: Any) -> str:

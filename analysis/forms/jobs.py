@@ -100,7 +100,9 @@ class JobForm(forms.Form):
             self.fields[name] = self._field(name, field)
             if specs.hint(field, "file"):
                 self.fields[f"{name}_file"] = forms.FileField(
-                    required=False, label=f"{field.title}, from a file"
+                    required=False,
+                    label=f"{field.title}, from a file",
+                    help_text="It replaces what is typed above.",
                 )
         self.has_selections = project.selections.exists()
 
@@ -139,6 +141,9 @@ class JobForm(forms.Form):
                         f"{file.name} is larger than {LARGEST_LIST_FILE // 2**20} MB, too large for a list."
                     )
                 given[name] = decode(file.read())
+                # A form that comes back with an error has lost its files, so it shows their text.
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                self.data[name] = given[name]
         return {name: value for name, value in given.items() if value is not None}
 
     def texts(self) -> QuerySet[Text]:

@@ -5,13 +5,13 @@ give that word away, whether they stand in one result or in two. So a run on suc
 length or where texts are cut, and its result keeps neither quotations of them nor figures about their passages.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from analysis.runs.redacting import Redaction
 from stylolib.errors import Refusal
-from stylolib.reports.schema import Report
+from stylolib.reports.schema import Paragraph, Report, Section
 from stylolib.wording import listed
 
 # A job type that is not named here is refused.
@@ -49,6 +49,11 @@ FREE_OPTIONS = frozenset(
     }
     | {"consensus_mfw", "consensus_culling"}
 )
+# A contrast drops what is left after a text's last segment, so each further size would tell which words come last.
+SEGMENTS = (50, 250, 1000, 3000)
+# An attribution's test on the known texts: its sections, and how its sentence of the answer begins.
+TEST_SECTIONS = ("How the method did on the known texts", "The test on known texts, in detail")
+TEST_SENTENCE = "With whole works held out"
 SHARED = "Some of these texts are shared for analysis only"
 
 
@@ -59,13 +64,44 @@ def objection(kind: str, spec: Mapping[str, Any], *, questioned: bool) -> str:
     if kind in ABOUT_PASSAGES and questioned:
         return "this job type would tell of their single passages"
     defaults = _defaults(kind, str(spec.get("method", "")))
-    changed = [key for key in spec.keys() - FREE_OPTIONS if (key, spec[key]) not in defaults.items()]
+    free = FREE_OPTIONS | {"segment"} if spec.get("segment") in SEGMENTS else FREE_OPTIONS
+    changed = [key for key in spec.keys() - free if (key, spec[key]) not in defaults.items()]
     return f"changing {listed(sorted(changed))} could give away the order of their words" if changed else ""
 
 
 def require_harmless(kind: str, spec: Mapping[str, Any], *, questioned: bool) -> None:
     if why := objection(kind, spec, questioned=questioned):
         raise Refusal(f"{SHARED}, and {why}.")
+
+
+def with_fixed_cuts(kind: str, spec: Mapping[str, Any], lengths: Sequence[int]) -> dict[str, Any]:
+    """A contrast's own choice of segments follows the texts' `lengths`, which the user's texts could steer."""
+    if kind != "contrast" or spec["segment"]:
+        return dict(spec)
+    suited = min(sorted(lengths)[len(lengths) // 10], sum(lengths) // 20)
+    return {**spec, "segment": max(size for size in SEGMENTS if size <= max(suited, SEGMENTS[0]))}
+
+
+def without_steered_test(report: Report) -> Report:
+    """An attribution is tested on known passages as long as the questioned texts, which the user chooses.
+
+    With passages of two words, the number of errors tells whether two words are neighbours. Only auto's test has
+    cuts of its own.
+    """
+    answer, _, test = report.answer[-1].partition(TEST_SENTENCE)
+    if report.data.get("method") == "auto" or "passages" not in test:
+        return report
+    why = (
+        f"{SHARED}, and a test on passages as long as the questioned texts could give away the order of their "
+        "words, so it is left out. Auto keeps its test, and “How well does a method work here?” tests any method."
+    )
+    note = Section(title=TEST_SECTIONS[0], blocks=[Paragraph(text=why, caution=True, holds="figures")])
+    changes = {
+        "answer": [*report.answer[:-1], *filter(None, [answer.strip()])],
+        "sections": [*(section for section in report.sections if section.title not in TEST_SECTIONS), note],
+        "data": report.data | {"validation": None},
+    }
+    return report.model_copy(update=changes)
 
 
 def screened(report: Report, texts: Collection[int], objection: str) -> Report:

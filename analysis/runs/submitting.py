@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from analysis.models import Run, RunText
-from analysis.runs.analyse_only import require_harmless
+from analysis.runs.analyse_only import require_harmless, with_fixed_cuts
 from analysis.storage.store import DatabaseStore
 from analysis.storage.vector_cap import trim_vectors
 from corpora.models import Corpus, Selection, Text
@@ -44,9 +44,12 @@ def submit(
     require(project.can_edit(user))
     experiment = specs.parse(kind, options)
     spec = specs.flatten(experiment)
+    texts = list(texts)
     snapshots = [_snapshot(project, position, text) for position, text in enumerate(texts)]
     if closed := [snapshot for snapshot in snapshots if snapshot.analyse_only]:
         require_harmless(kind, spec, questioned=not all(snapshot.author for snapshot in closed))
+        spec = with_fixed_cuts(kind, spec, [text.version.word_count for text in texts])
+        experiment = specs.parse(kind, spec)
     if not snapshots:
         raise Refusal("There are no texts to work on: upload some first.")
     if len(snapshots) > MOST_TEXTS:

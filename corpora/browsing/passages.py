@@ -86,28 +86,29 @@ class Reader:
         if not self.typed:
             return None
         try:
-            tokens, firsts, length = self._found
+            tokens, firsts, lasts = self._found
         except Refusal as refusal:
             return Search([], problem=str(refusal))
         if not self.can_read:
-            return Search(lines.lines(lines.snippet_spans(self.version.pk, tokens, firsts, length)))
+            return Search(lines.lines(lines.snippet_spans(self.version.pk, tokens, firsts, lasts)))
         page = Paginator(range(len(firsts)), LINES_A_PAGE).get_page(self._query.get("page"))
-        return Search(lines.lines(lines.spans(self.version.pk, tokens, firsts[list(page)], length)), page)
+        shown = list(page)
+        return Search(lines.lines(lines.spans(self.version.pk, tokens, firsts[shown], lasts[shown])), page)
 
     @cached_property
-    def _found(self) -> tuple[Tokens, NDArray[np.intp], int]:
+    def _found(self) -> tuple[Tokens, NDArray[np.intp], NDArray[np.intp]]:
         phrase = Phrase.parse(self.typed, self.column)
         layer = layer_for(self.column)
         tokens = self.tagged if layer == Annotation.Layer.TAGGED else self._layer(layer, "")
         if tokens is None:
             raise Refusal("This text has no lemmas or tags: search by word form.")
-        return tokens, phrase.find(tokens), len(phrase)
+        return tokens, *phrase.find(tokens)
 
     def _found_between(self, first: int, stop: int) -> list[tuple[int, int]]:
         if not self.search or self.search.problem:
             return []
-        tokens, firsts, length = self._found
-        starts, ends = tokens.starts[firsts], tokens.ends[firsts + length - 1]
+        tokens, firsts, lasts = self._found
+        starts, ends = tokens.starts[firsts], tokens.ends[lasts]
         here = (ends > first) & (starts < stop)
         return list(zip(starts[here].tolist(), ends[here].tolist(), strict=True))
 

@@ -114,12 +114,12 @@ def _words(version: Version) -> Tokens:
 
 
 def _only_place(words: Tokens, typed: str, after: int, which: str) -> tuple[int, int]:
-    phrase = Phrase.parse(typed)
-    firsts = phrase.find(words)
-    firsts = firsts[words.starts[firsts] >= after]
+    firsts, lasts = Phrase.parse(typed).find(words)
+    later = words.starts[firsts] >= after
+    firsts, lasts = firsts[later], lasts[later]
     where = "after the opening words" if after else "in the text"
     if not len(firsts):
         raise Refusal(f"The {which} words are not {where}: copy them exactly, with their punctuation.")
     if len(firsts) > 1:
         raise Refusal(f"The {which} words occur {len(firsts):,} times {where}: give a few more of them.")
-    return int(words.starts[firsts[0]]), int(words.ends[firsts[0] + len(phrase) - 1])
+    return int(words.starts[firsts[0]]), int(words.ends[lasts[0]])

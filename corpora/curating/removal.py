@@ -9,7 +9,7 @@ from django.dispatch import Signal
 from django.template.defaultfilters import pluralize
 
 from corpora.curating import labelling
-from corpora.models import Corpus, Text, Upload, Version
+from corpora.models import Corpus, EditionSurvey, Text, Upload, Version
 from corpora.models.content import PART
 from projects.access import require
 from projects.activity import record
@@ -203,9 +203,10 @@ def _with_samples(versions: Sequence[int]) -> list[int]:
 
 
 def _remove_derived(versions: Sequence[int]) -> None:
-    """Whatever would go with a version is made from its content: layers, their vectors, indexes."""
+    """Whatever would go with a version is made from its content: layers, their vectors, indexes, surveys."""
     for job in Job.objects.filter(annotation__version__in=versions, finished=None):
         cancel(job)
+    EditionSurvey.objects.filter(corpus__versions__in=versions).delete()
     for relation in Version._meta.related_objects:
         if relation.on_delete is models.CASCADE:
             rows: QuerySet[models.Model] = relation.related_model._base_manager.only("pk")

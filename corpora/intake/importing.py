@@ -11,6 +11,7 @@ from django.db import transaction
 from corpora.binary_rows import insert, raw_rows
 from corpora.curating import history, labelling
 from corpora.curating.cuts import seams_of
+from corpora.editions.surveys import request_survey
 from corpora.intake import relabelling
 from corpora.intake.guard import refusing_surprises, time_limit
 from corpora.models import Annotation, Batch, Corpus, Text, Upload, Version
@@ -302,3 +303,4 @@ def finish_import(context: UnitContext, tag: bool) -> None:
     if tag:
         tag_in_background(batch.texts() | batch.corpus.texts.filter(pk__in=relabelled))
         request_index(batch.corpus_id, Job.Priority.BACKGROUND)
+        request_survey(batch.corpus_id)

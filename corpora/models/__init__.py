@@ -1,6 +1,6 @@
 from corpora.models.catalogue import Author, Corpus, Text, Work
 from corpora.models.content import Annotation, Version
-from corpora.models.index import Comparison, Postings, Segment, Shelving, Vocabulary
+from corpora.models.index import Comparison, EditionSurvey, Postings, Segment, Shelving, Vocabulary
 from corpora.models.selections import Selection
 from corpora.models.uploads import Batch, Upload
 
@@ -10,6 +10,7 @@ __all__ = [
     "Batch",
     "Comparison",
     "Corpus",
+    "EditionSurvey",
     "Postings",
     "Segment",
     "Selection",

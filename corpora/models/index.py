@@ -85,3 +85,16 @@ class Comparison(models.Model):
 
     def __str__(self) -> str:
         return f"Comparison of corpus {self.corpus_id}"
+
+
+class EditionSurvey(models.Model):
+    """The conventions that divided a corpus's texts when they were last surveyed. It quotes single words."""
+
+    corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="+")
+    digest = models.CharField(
+        max_length=64, help_text="Of the versions that were surveyed, and their labels."
+    )
+    findings = models.JSONField(default=list, help_text="For each language.")
+
+    def __str__(self) -> str:
+        return f"Editions of corpus {self.corpus_id}"

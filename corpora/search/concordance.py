@@ -23,10 +23,11 @@ TEXTS_TRIED_FOR_SNIPPETS = 20
 
 
 class Hits(NamedTuple):
-    """The first tokens of a text's occurrences are `places` less `offset`."""
+    """The first tokens of a text's occurrences of `length` tokens are `places` less `offset`."""
 
     entry: Entry
     places: NDArray
+    length: int
     offset: int = 0
 
 
@@ -40,7 +41,6 @@ class AuthorCount(NamedTuple):
 class Concordance:
     """A sequence of (entry, line) that fetches only the slices asked for, so it can be paginated."""
 
-    phrase: Phrase
     searched: list[Entry]
     readable: list[Hits]
     closed: list[Hits]
@@ -50,11 +50,11 @@ class Concordance:
 
     def __getitem__(self, part: slice) -> list[tuple[Entry, lines.Line]]:
         chosen, start, stop = [], part.start, part.stop
-        for entry, places, offset in self.readable:
+        for entry, places, length, offset in self.readable:
             if stop <= 0:
                 break
             if len(own := places[max(start, 0) : stop]):
-                chosen.append(Hits(entry, own, offset))
+                chosen.append(Hits(entry, own, length, offset))
             start, stop = start - len(places), stop - len(places)
         groups = (chosen[first : first + TEXTS_A_QUERY] for first in range(0, len(chosen), TEXTS_A_QUERY))
         return [line for group in groups for line in self._lines(group)]
@@ -65,7 +65,7 @@ class Concordance:
 
     @property
     def text_count(self) -> int:
-        return len(self.readable) + len(self.closed)
+        return len({hits.entry.annotation for hits in (*self.readable, *self.closed)})
 
     @cached_property
     def _line_count(self) -> int:
@@ -93,9 +93,11 @@ class Concordance:
         spans_in = lines.snippet_spans if closed else lines.spans
         spans = [
             span
-            for entry, places, offset in found
+            for entry, places, length, offset in found
             if entry.annotation in layers
-            for span in spans_in(entry.version, layers[entry.annotation], places - offset, len(self.phrase))
+            for span in spans_in(
+                entry.version, layers[entry.annotation], places - offset, places - offset + length - 1
+            )
         ]
         return ((entries[line.span.version], line) for line in lines.lines(spans))
 
@@ -105,13 +107,21 @@ def concordance(texts: TextQuerySet, phrase: Phrase, *, closed: Collection[int] 
 
     They are searched for single words only: a phrase's count would confirm each guess at the next word.
     """
-    if len(phrase) > 1:
+    readings = phrase.readings()
+    if min(map(len, readings)) > 1:
         texts = texts.exclude(corpus__in=closed)
+    found: dict[int, list[Hits]] = defaultdict(list)
     with index_entries(texts, layer_for(phrase.column)) as entries:
-        found = {hits.entry.annotation: hits for hits in _hits(entries, phrase) if len(hits.places)}
-    ordered = [found[entry.annotation] for entry in entries if entry.annotation in found]
+        for reading in readings:
+            allowed = [entry for entry in entries if len(reading) == 1 or entry.corpus not in closed]
+            for hits in _hits(allowed, reading):
+                found[hits.entry.annotation] += [hits] if len(hits.places) else []
+    ordered = [hits for entry in entries for hits in found.get(entry.annotation, ())]
+    if len(phrase) > 1:
+        # A closed corpus that lacks it as one word may have it as several, so its count is unknown.
+        unknown = set(closed) - {hits.entry.corpus for hits in ordered}
+        entries = [entry for entry in entries if entry.corpus not in unknown]
     return Concordance(
-        phrase,
         entries,
         [hits for hits in ordered if hits.entry.corpus not in closed],
         [hits for hits in ordered if hits.entry.corpus in closed],
@@ -124,7 +134,7 @@ def _hits(entries: Sequence[Entry], phrase: Phrase) -> Iterator[Hits]:
         segments[entry.segment].append(entry)
     loose = segments.pop(None, [])
     layers = tokens_of(loose)
-    yield from (Hits(entry, phrase.find(layers[entry.annotation])) for entry in loose)
+    yield from (Hits(entry, phrase.firsts(layers[entry.annotation]), len(phrase)) for entry in loose)
 
     slots = {slot for slot in phrase.slots if not slot.is_free}
     stored = Postings.objects.filter(_prefixes(slots), segment__in=segments, column=phrase.column)
@@ -141,7 +151,7 @@ def _hits(entries: Sequence[Entry], phrase: Phrase) -> Iterator[Hits]:
         # An occurrence must end within the text in which it begins.
         bounds = np.searchsorted(places, [(e.start, e.start + e.length - len(phrase) + 1) for e in own])
         for entry, (first, stop) in zip(own, bounds.tolist(), strict=True):
-            yield Hits(entry, places[first:stop], entry.start)
+            yield Hits(entry, places[first:stop], len(phrase), entry.start)
 
 
 def _prefixes(slots: Collection[Slot]) -> Q:

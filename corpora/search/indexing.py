@@ -32,13 +32,17 @@ def current_layers(texts: TextQuerySet, layer: str) -> QuerySet[Annotation]:
     return layers.filter(version__in=texts.running().order_by().values("version"))
 
 
-@transaction.atomic
 def request_index(corpus: int, priority: Job.Priority = Job.Priority.IMPORT) -> Job:
-    """The job that is bringing the index up to date, or the one that has just failed to."""
+    return request_job("index_corpus", corpus, priority)
+
+
+@transaction.atomic
+def request_job(kind: str, corpus: int, priority: Job.Priority) -> Job:
+    """The job of this kind that is under way on the corpus, or the one that has just failed, or a new one."""
     failed = Q(state=Job.State.FAILED, finished__gt=timezone.now() - PAUSE_AFTER_FAILURE)
-    jobs = Job.objects.filter(Q(finished=None) | failed, kind="index_corpus", priority=priority)
+    jobs = Job.objects.filter(Q(finished=None) | failed, kind=kind, priority=priority)
     job = jobs.filter(units__stage=0, units__arguments__corpus=corpus).first()
-    return job or start_jobs("index_corpus", [{"corpus": corpus}], priority=priority)[0]
+    return job or start_jobs(kind, [{"corpus": corpus}], priority=priority)[0]
 
 
 @action

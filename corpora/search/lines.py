@@ -37,10 +37,9 @@ class Line(NamedTuple):
 
 
 def spans(
-    version: int, tokens: Tokens, firsts: NDArray, length: int, within: slice | None = None
+    version: int, tokens: Tokens, firsts: NDArray, lasts: NDArray, within: slice | None = None
 ) -> list[Span]:
     within = within or slice(0, len(tokens))
-    lasts = firsts + length - 1
     lefts = np.maximum(firsts - CONTEXT_TOKENS, within.start)
     rights = np.minimum(lasts + CONTEXT_TOKENS, within.stop - 1)
     edges = np.stack(
@@ -49,15 +48,15 @@ def spans(
     return [Span(version, *row) for row in edges.tolist()]
 
 
-def snippet_spans(version: int, tokens: Tokens, firsts: NDArray, length: int) -> list[Span]:
+def snippet_spans(version: int, tokens: Tokens, firsts: NDArray, lasts: NDArray) -> list[Span]:
     """For a text that the user may not read: only occurrences in its few fixed openings.
 
     Context that followed the search would let one snippet's last words find the next, and so the whole text.
     """
     found = []
     for opening in _openings(tokens):
-        inside = firsts[(firsts >= opening.start) & (firsts + length <= opening.stop)]
-        found += spans(version, tokens, inside[:1], length, opening)
+        inside = (firsts >= opening.start) & (lasts < opening.stop)
+        found += spans(version, tokens, firsts[inside][:1], lasts[inside][:1], opening)
     return found[:MOST_SNIPPETS]
 
 

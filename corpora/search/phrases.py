@@ -12,7 +12,7 @@ from stylolib.errors import Refusal
 from stylolib.reading.cleaning.characters import normalise_characters
 from stylolib.reading.cleaning.typography import unify_token
 from stylolib.text.tokens import Tokens
-from stylolib.text.words import tokenise
+from stylolib.text.words import Kind, kind_of, tokenise
 
 COLUMNS = {"form": "Word form", "lemma": "Lemma", "pos": "Word class", "tag": "Tag"}
 ANY = "*"
@@ -32,12 +32,16 @@ def term_of(string: str) -> str:
     return string.lower().replace("\n", " ")
 
 
-def _terms(chunk: str, column: str) -> list[str]:
-    return (
-        tokenise(chunk)["form"].values()
-        if column == "form"
-        else list(filter(None, MARKS_AROUND.split(chunk)))
-    )
+def _terms(chunk: str, column: str, *, segmented: bool) -> list[str]:
+    if column != "form":
+        return list(filter(None, MARKS_AROUND.split(chunk)))
+    tokens = tokenise("".join(map(_as_in_segmented_text, chunk)) if segmented else chunk)
+    return [chunk[start:end] for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)]
+
+
+def _as_in_segmented_text(character: str) -> str:
+    """There a syllable runs on like a letter, and Tibetan's mark between syllables joins like a hyphen."""
+    return "a" if kind_of(character) == Kind.SYLLABLE else character.replace("\u0f0b", "-")
 
 
 @dataclass(frozen=True)
@@ -65,32 +69,50 @@ class Slot:
 
 @dataclass(frozen=True)
 class Phrase:
+    """`segmented` are its slots in a text of Chinese or the like whose spaces part its words, if they differ."""
+
     column: str
     slots: tuple[Slot, ...]
+    segmented: tuple[Slot, ...] = ()
 
     @classmethod
     def parse(cls, typed: str, column: str = "form") -> Self:
         """Letter case is ignored, and forms are split and spelt as the texts' own are."""
-        slots = []
+        slots: list[Slot] = []
+        whole: list[Slot] = []
         typed = term_of(normalise_characters(typed)).strip()
         # People put a phrase in quotation marks, as for a search engine.
         for chunk in (quoted[1] if (quoted := QUOTED.fullmatch(typed)) else typed).split():
             chunk = unify_token(chunk) if column in ("form", "lemma") else chunk
             if column in ("form", "lemma") and ANY not in chunk and "|" not in chunk:
-                slots += [Slot(frozenset([term])) for term in _terms(chunk, column)]
+                slots += [Slot(frozenset([term])) for term in _terms(chunk, column, segmented=False)]
+                whole += [Slot(frozenset([term])) for term in _terms(chunk, column, segmented=True)]
             else:
                 slots.append(Slot.parse(chunk))
+                whole.append(slots[-1])
         if all(slot.is_free for slot in slots):
             raise Refusal("Type at least one word to look for.")
         if sum(len(slot.terms) + len(slot.stems) for slot in slots) > MOST_TERMS:
             raise Refusal(f"A search can have {MOST_TERMS} words at most: shorten it.")
-        return cls(column, tuple(slots))
+        return cls(column, tuple(slots), () if whole == slots else tuple(whole))
 
     def __len__(self) -> int:
         return len(self.slots)
 
-    def find(self, tokens: Tokens) -> NDArray[np.intp]:
-        """The first token of each occurrence."""
+    def readings(self) -> list["Phrase"]:
+        """Each run of tokens that it can be."""
+        return [Phrase(self.column, slots) for slots in (self.slots, self.segmented) if slots]
+
+    def find(self, tokens: Tokens) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The first token of each occurrence, in any reading, and its last."""
+        found = [(reading.firsts(tokens), len(reading)) for reading in self.readings()]
+        firsts = np.concatenate([own for own, _ in found])
+        lasts = np.concatenate([own + length - 1 for own, length in found])
+        order = np.argsort(firsts, kind="stable")
+        return firsts[order], lasts[order]
+
+    def firsts(self, tokens: Tokens) -> NDArray[np.intp]:
+        """The first token of each occurrence of `slots`."""
         column = tokens[self.column]
         terms = list(map(term_of, column.strings))
         masks = (

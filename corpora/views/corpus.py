@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from corpora import tagging
 from corpora.browsing import overview
 from corpora.curating import removal
+from corpora.editions import surveys
 from corpora.forms import CorpusForm, UploadForm
 from corpora.search.indexing import request_index
 from corpora.services import create_corpus
@@ -98,11 +99,13 @@ def text_list(request: Request, pk: int, kind: str) -> HttpResponse:
 def checks(request: Request, pk: int) -> HttpResponse:
     corpus = get_corpus(request, pk)
     scope = Scope(request, "corpus", corpus)
-    found = overview.duplicates(corpus)
+    found, surveyed = overview.duplicates(corpus), surveys.findings(corpus.pk)
     context = {
         "job": None if found else request_index(corpus.pk),
         "pair_count": found and found[0],
         "duplicates": found and found[1],
+        "editions": surveyed,
+        "survey_job": surveys.request_survey(corpus.pk) if surveyed is None else None,
         "spellings": overview.spellings(corpus),
         "languages": sorted(set(corpus.texts.order_by().values_list("language", flat=True).distinct())),
     }

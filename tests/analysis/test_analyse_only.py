@@ -23,7 +23,7 @@ from stylolib.questions import specs
 from stylolib.questions.registry import EXPERIMENTS, METHODS
 from stylolib.reports.schema import Chart, Link, Report, Section, Table
 from stylosite.api.models import Token
-from tests.building import add_files, prose, work_off
+from tests.building import add_files, corpus_of, prose, work_off
 from tests.releases import make
 
 pytestmark = pytest.mark.django_db
@@ -251,3 +251,32 @@ def test_only_the_rows_that_quote_a_closed_text_go():
     table = Table(title="Quoted", columns=["Phrase"], rows=rows, holds="quotations")
     report = Report(answer=["A."], sections=[Section(title="Evidence", blocks=[table])], holds="figures")
     assert analyse_only.screened(report, {0}, "").sections[0].blocks[0].rows == [rows[1]]
+
+
+def test_the_length_of_a_questioned_text_does_not_tell_which_words_are_neighbours(client, project, owner):
+    closed = shared({"P_One.txt": " ".join(POEM[:60]), "P_Two.txt": " ".join(POEM[60:120])})
+    stored, seen = [], []
+    for other in POEM[1:3]:
+        pair = f"{POEM[0]} {other}"
+        own = corpus_of(project, {"X_Bait.txt": f"{pair} " * 30, "Unknown_Two.txt": pair}, name=other)
+        options = {"method": "delta", "distance": "manhattan", "word_list": pair.replace(" ", "\n")}
+        run = ask(project, [closed, own], "attribute", **options)
+        stored.append(Report.model_validate_json(run.result).data["validation"]["correct"])
+        seen.append(run.report.model_dump_json())
+    assert stored[0] != stored[1]
+    for report in seen:
+        assert "is closest to X" in report
+        assert not re.search("right author|Accuracy|correct|onfusion", report)
+
+
+def test_own_texts_cannot_move_the_segments_of_a_contrast_step_by_step(project):
+    closed = shared({"P_Poem.txt": " ".join(POEM)})
+    reports = []
+    for length in (250, 300):
+        files = {"P_Short.txt": "the " * length, "P_Long.txt": "of " * 5000, "X_Other.txt": "and " * 5000}
+        own = corpus_of(project, files, name=str(length))
+        reports.append(ask(project, [closed, own], "contrast", group="P", threshold=0).report)
+    assert reports[0].data["preferred"].keys() == reports[1].data["preferred"].keys()
+    assert ask(project, [closed, own], "contrast", segment=50).report.data["segment"] == 50
+    with pytest.raises(Refusal, match="segment"):
+        ask(project, [closed, own], "contrast", segment=100)

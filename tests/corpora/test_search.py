@@ -158,3 +158,23 @@ def test_snippets_uncover_little_however_one_searches(project):
             shown |= {at for _, line in found.snippets() for at in range(line.span.left, line.span.right)}
     assert 0 < len(shown) <= 20_000 / 40
     assert not concordance(corpus.texts.all(), Phrase.parse(" ".join(words[:2])), closed={corpus.pk}).searched
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_word_is_found_whether_or_not_the_text_is_segmented(project, owner, client, indexed):
+    spaced = "我 去 图书馆 看 书 。 他 也 在 图书馆 。 图 很 大 。"
+    corpus = corpus_of(
+        project, {"A_Spaced.txt": spaced, "B_Plain.txt": spaced.replace(" ", "")}, language="zh"
+    )
+    if indexed:
+        index(corpus)
+    for typed, expected in {"图书馆": ["图书馆"] * 4, "去 图书馆": ["去 图书馆", "去图书馆"]}.items():
+        found = concordance(corpus.texts.all(), Phrase.parse(typed))
+        assert ([line.found for _, line in found[0:9]], found.text_count) == (expected, 2)
+    client.force_login(owner)
+    for text in corpus.texts.all():
+        page = client.get(text.get_absolute_url(), {"search": "图书馆"}).text
+        assert page.count(">图书馆</mark>") >= 2
+    # In a closed text it is counted as one word, and never as a run of characters.
+    assert concordance(corpus.texts.all(), Phrase.parse("图书馆"), closed={corpus.pk}).total == 2
+    assert not concordance(corpus.texts.all(), Phrase.parse("看书"), closed={corpus.pk}).searched

@@ -1,0 +1,1 @@
+"""The differences between a corpus's editions, found before anybody asks a question."""
