@@ -98,17 +98,18 @@ def _read_characters(name: str, text: str) -> Reading:
             return reading
     limits.check_length(len(text), max(text.count("\n"), text.count("\r")))
     unsupported.refuse_by_opening(head)
+    typed = text
     pages = normalise_pages(text) if "\f" in text or "\xad" in text else ""
     text = normalise_characters(text)
     if is_markdown:
         from stylolib.reading.formats.markdown import read_markdown
 
-        return read_markdown(text)
+        return replace(read_markdown(text), as_typed=typed)
     if is_conllu(text) or name.endswith((".conllu", ".conllup")):
         return read_conllu(text)
     if is_aozora(text):
         return read_aozora(text)
-    return read_vertical(text) if is_vertical(text) else read_plain(pages or text)
+    return read_vertical(text) if is_vertical(text) else replace(read_plain(pages or text), as_typed=typed)
 
 
 def _read_markup(name: str, markup: str, root: str) -> Reading | None:

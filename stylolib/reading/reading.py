@@ -25,6 +25,7 @@ class Reading:
     """`dataclasses.replace(reading, cuts=...)` gives the text and tokens under other cuts.
 
     `notices` are sentences for the user, chiefly on what the file holds and `source` does not.
+    `as_typed` is the uncut text with its own spacing and marks. It is empty for the formats of publishers and scanners.
     """
 
     source: str
@@ -33,6 +34,8 @@ class Reading:
     source_tokens: "Tokens | None" = None
     notices: tuple[str, ...] = ()
     is_running_text: bool = True
+    as_typed: str = field(default="", compare=False, repr=False)
+    is_message: bool = False
 
     @cached_property
     def text(self) -> str:

@@ -17,6 +17,7 @@ from stylolib.reading.metadata.stated import authorship
 from stylolib.reading.reading import Cut, Reading, not_read
 
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
+_BLANK_LINES = re.compile("\n\n\n+")
 
 
 class Role(NamedTuple):
@@ -67,10 +68,11 @@ class _Flow:
 
 
 class Writer(Handler):
-    """A format says in `role` what each of its elements is."""
+    """A format says in `role` what each of its elements is. A word processor's file `keeps_typing`."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_typing: bool = False) -> None:
         super().__init__()
+        self._typed: list[str] | None = [] if keeps_typing else None
         self.header: dict[str, str] = {}
         self.authors: list[str] = []
         self.hidden = 0
@@ -99,6 +101,8 @@ class Writer(Handler):
         if role.floating:
             self._outer_flows.append(self._flow)
             self._flow = _Flow()
+        if role is SPACE and self._typed is not None:
+            self._typed.append(" ")
         self.part(role.gap)
         if role.aside:
             self._flow.asides.append(self._flow.text.tell())
@@ -134,6 +138,8 @@ class Writer(Handler):
         if self._preformatted is not None:
             self._preformatted.append(text)
             return
+        if self._typed is not None:
+            self._typed.append(text)
         text = _WHITE_SPACE.sub(" ", text)
         has_soft_hyphen = text.endswith(("\xad", "\xad "))
         if not text.isascii() or not text.isprintable():
@@ -164,6 +170,8 @@ class Writer(Handler):
 
     def part(self, gap: str) -> None:
         flow = self._flow
+        if self._typed is not None and "\n" in gap:
+            self._typed.append(gap)
         if flow.asides:
             gap = "" if flow.asides[-1] == flow.text.tell() else gap and " "
         if gap.count("\n") > flow.gap.count("\n") or not flow.gap:
@@ -231,7 +239,8 @@ class Writer(Handler):
         source = "".join(pieces)
         own = own_header(self._first_preformatted) | own_header(raw[:30_000].replace(SEAM, ""))
         cuts = find_cuts(source, list(_cuts(self._flow.reasons, pieces)), is_book=is_book)
-        return Reading(source, cuts, self.stated() | own, notices=not_read(self.unread))
+        typed = _BLANK_LINES.sub("\n\n", "".join(self._typed or ()))
+        return Reading(source, cuts, self.stated() | own, notices=not_read(self.unread), as_typed=typed)
 
     def stated(self) -> dict[str, str]:
         header: Mapping[str, str] = self.header | authorship(self.authors)

@@ -71,7 +71,7 @@ class _Paragraph:
 
 class _Document(Writer):
     def __init__(self, styles: Styles) -> None:
-        super().__init__()
+        super().__init__(keeps_typing=True)
         self._styles = styles
         self._paragraphs = [_Paragraph()]
         self._fields: list[bool] = []  # for each open field, whether its instruction has not ended yet

@@ -42,7 +42,7 @@ _RUNNING_TEXT = ("p", "h", "span", "a", "meta")
 
 class _Document(Writer):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(keeps_typing=True)
         self._styles = Styles()
         self._style = Style("")
         self._hiding = [False]  # for each open element, whether its text is hidden

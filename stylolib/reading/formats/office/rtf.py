@@ -27,7 +27,7 @@ _RESPELT = {
 
 
 def read_rtf(data: bytes) -> Reading:
-    document = Writer()
+    document = Writer(keeps_typing=True)
     try:
         source = "".join(_visible(remove_pict_groups(data.decode("latin-1")), document.unread))
         # Bytes beyond ASCII are in the document's code page, like escaped ones.
