@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from stylolib.methods.verification.calibration import Assessment, strength
-from stylolib.reports.charts.palette import colour
-from stylolib.reports.schema import Block, Cell, Chart, Link, Paragraph, Section, Table
+from stylolib.reports.charts.tippett import tippett_chart
+from stylolib.reports.schema import Block, Cell, Link, Paragraph, Section, Table
 from stylolib.text.documents import Document
 from stylolib.text.samples import Sample
 from stylolib.wording import counted, listed
@@ -30,6 +30,8 @@ class Finding:
     log_ratio: float | None = None
     bounded: bool = False
     doubt: str = ""
+    reference: Sequence[str] = ()
+    calibration: int | None = None  # the length of the trials behind the ratio
 
     @property
     def rank(self) -> tuple[float, ...]:
@@ -59,6 +61,8 @@ class Finding:
             "bounded": self.bounded,
             "support": self.support,
             "doubt": self.doubt or None,
+            "reference": list(self.reference),
+            "calibration": self.calibration,
         }
 
 
@@ -154,7 +158,10 @@ def assessment_data(length: int, assessment: Assessment) -> dict[str, Any]:
         "auc": assessment.auc,
         "wrongly_for": float(np.mean(ratios[~same] >= NEGLIGIBLE)),
         "wrongly_against": float(np.mean(ratios[same] <= -NEGLIGIBLE)),
-        "largest_ratio": round(10**assessment.calibration.highest),
+        "largest_ratio": 10**assessment.calibration.highest,
+        "smallest_ratio": 10**assessment.calibration.lowest,
+        "same_author": ratios[same].round(3).tolist(),
+        "different_author": ratios[~same].round(3).tolist(),
     }
 
 
@@ -163,48 +170,14 @@ def assessment_section(assessments: Mapping[int, Assessment]) -> Section:
     table = Table(
         title="Trials on held-out works",
         columns=columns,
-        rows=[list(assessment_data(*each).values()) for each in assessments.items()],
-        formats={"Wrongly for": ".1%", "Wrongly against": ".1%"},
+        rows=[list(assessment_data(*each).values())[: len(columns)] for each in assessments.items()],
+        formats={"Wrongly for": ".1%", "Wrongly against": ".1%", "Largest ratio": ".0f"},
         note="Cllr is 0 for perfect ratios and 1 for useless ones. “Wrongly for” is the share of other authors' "
         "passages that got a ratio of 2 or more, and “wrongly against” the share of the candidate's own that got "
         "1/2 or less. Each passage's ratio comes from a calibration that left its author out.",
         holds="figures",
     )
-    blocks: list[Block] = [table, _tippett(*max(assessments.items()))]
+    longest = assessment_data(*max(assessments.items()))
+    title = f"Ratios given to known passages of {longest['words']:,} words"
+    blocks: list[Block] = [table, tippett_chart(title, longest["same_author"], longest["different_author"])]
     return Section(title="How the method did on the known texts", blocks=blocks)
-
-
-def _tippett(length: int, assessment: Assessment) -> Chart:
-    kinds = {"By the candidate": assessment.same, "By others": ~assessment.same}
-    ratios = assessment.log_ratios
-    values = [
-        {"kind": kind, "ratio": 10**level, "share": float(np.mean(ratios[chosen] >= level))}
-        for kind, chosen in kinds.items()
-        for level in np.linspace(ratios.min(), ratios.max(), 60).tolist()
-    ]
-    spec = {
-        "width": 480,
-        "height": 240,
-        "data": {"values": values},
-        "mark": "line",
-        "encoding": {
-            "x": {
-                "field": "ratio",
-                "type": "quantitative",
-                "scale": {"type": "log"},
-                "title": "Likelihood ratio",
-            },
-            "y": {
-                "field": "share",
-                "type": "quantitative",
-                "axis": {"format": "%"},
-                "title": "Share that reached it",
-            },
-            "color": {"field": "kind", "scale": {"range": [colour(1), colour(0)]}, "title": None},
-            "strokeDash": {"field": "kind", "title": None},
-        },
-    }
-    note = "A Tippett plot: the further apart the lines, the better the two kinds of passage are told apart."
-    return Chart(
-        title=f"Ratios given to known passages of {length:,} words", spec=spec, note=note, holds="figures"
-    )

@@ -141,6 +141,14 @@ class Verify(EditionOptions, Experiment):
                 _unless_confounded(each, pitfalls, subjects, outcome.trials.get(lengths[text], []))
                 for each in own
             ]
+            own = [
+                replace(
+                    each,
+                    reference=[author for author in authors_of(known) if author != each.candidate],
+                    calibration=lengths[text] if assessment else None,
+                )
+                for each in own
+            ]
             findings[text] = sorted(own, key=lambda finding: finding.rank, reverse=True)
 
         sections = [findings_section(findings, self.verifiers), *pitfalls.sections()]
