@@ -28,6 +28,9 @@ class Layer(Record):
 class File(Record):
     name: Name
     data: Blob
+    # The archive, mailbox or sheet that held it, and that file's SHA-256.
+    received_name: str = ""
+    received_digest: Annotated[str, Field(pattern=r"^(?:[0-9a-f]{64})?$")] = ""
 
 
 class Seam(Record):

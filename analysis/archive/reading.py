@@ -123,6 +123,8 @@ class _Reader:
                 batch=self.batches[corpus],
                 name=file.name,
                 digest=file.data,
+                received_name=file.received_name or file.name,
+                received_digest=file.received_digest or file.data,
                 data=self._blob(file.data),
                 outcome=Upload.Outcome.ADDED,
             ).pk

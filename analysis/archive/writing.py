@@ -165,8 +165,13 @@ class _Writer:
             entry.content, entry.header = self._blob(version.content.encode()), version.header
             entry.cuts = [manifest.Seam(**seam) for seam in version.cuts]
             entry.corpus = self.corpus_places.get(version.corpus_id)
-            if version.upload and version.upload.data:
-                entry.file = manifest.File(name=version.upload.name, data=self._blob(version.upload.data))
+            if (upload := version.upload) and upload.data:
+                entry.file = manifest.File(
+                    name=upload.name,
+                    data=self._blob(upload.data),
+                    received_name=upload.received_name,
+                    received_digest=upload.received_digest,
+                )
             entry.layers = [
                 manifest.Layer(
                     layer=own.layer, language=own.language, tool=own.tool, data=self._blob(own.data)

@@ -9,12 +9,21 @@ from contextlib import AbstractContextManager, contextmanager
 
 from django.db import Error
 
+from projects.jobs.runner import MOST_CRASHES, UnitContext
+from projects.models import Unit
+from stylolib.errors import Refusal
 from stylolib.reading import intake, limits
 
 
 def refusing_surprises() -> AbstractContextManager[None]:
     """The database's errors are no fault of the file."""
     return intake.refusing_surprises(Error)
+
+
+def refuse_if_fatal(context: UnitContext) -> None:
+    """On its last attempt a unit spares the worker, or it would fail the whole upload."""
+    if context.unit.attempts and Unit.objects.filter(pk=context.unit.pk, crashes=MOST_CRASHES - 1).exists():
+        raise Refusal("Reading the file stopped the worker every time. Split it, or save it as plain text.")
 
 
 @contextmanager

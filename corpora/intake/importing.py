@@ -1,8 +1,7 @@
 """From files to texts. The site, the admin and the command line all come through `receive`."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,19 +11,18 @@ from corpora.binary_rows import insert, raw_rows
 from corpora.curating import history, labelling
 from corpora.curating.cuts import seams_of
 from corpora.editions.surveys import request_survey
-from corpora.intake import relabelling
-from corpora.intake.guard import refusing_surprises, time_limit
+from corpora.intake import keeping, relabelling, sheets
+from corpora.intake.guard import refuse_if_fatal, refusing_surprises, time_limit
 from corpora.models import Annotation, Batch, Corpus, Text, Upload, Version
 from corpora.models.content import IMPORTED
 from corpora.search.indexing import request_index
 from corpora.tagging import tag_in_background
 from projects.jobs.queue import add_units
-from projects.jobs.runner import MOST_CRASHES, UnitContext, action
-from projects.models import Job, Unit, User
+from projects.jobs.runner import UnitContext, action
+from projects.models import Job, User
 from stylolib.errors import Refusal
-from stylolib.reading import intake, limits
-from stylolib.reading.batches import Entry, Problem, is_sheet
-from stylolib.reading.cleaning.characters import normalise_characters
+from stylolib.reading import intake
+from stylolib.reading.batches import Entry, Problem
 from stylolib.reading.formats.frequency_tables import Frequencies
 from stylolib.reading.language import detect_language
 from stylolib.reading.metadata.labels import Description, Sheet
@@ -33,8 +31,6 @@ from stylolib.text.overlap import fingerprint
 from stylolib.text.tokens import Tokens
 from stylolib.text.words import word_mask
 
-BYTES_A_UNIT = 1_500_000
-FILES_A_UNIT = 100
 # Sheets are read in stage 0. The stages in between are for files that are tried again one by one.
 FILES_STAGE, LAST_STAGE = 1, 32_000
 
@@ -55,101 +51,33 @@ def receive(
     batch = Batch.objects.create(
         corpus=corpus, job=job, language=language, questioned=questioned, relabel=relabel, created_by=user
     )
-    units, has_sheets = [], False
-    for uploads in _groups(_uploads(batch, entries)):
+    groups, has_sheets = [], False
+    for uploads in keeping.groups(keeping.uploads_of(batch, entries)):
         insert(Upload, uploads)
-        has_sheets |= any(upload.outcome == Upload.Outcome.SHEET for upload in uploads)
-        if waiting := [upload.pk for upload in uploads if upload.outcome == Upload.Outcome.WAITING]:
-            units.append({"uploads": waiting})
+        has_sheets |= any(upload.outcome in sheets.READ_FIRST for upload in uploads)
+        groups.append(keeping.waiting(uploads))
     if has_sheets:
-        add_units(job, "read_sheets", [{}])
-    add_units(job, "import_files", units, stage=FILES_STAGE)
+        add_units(job, "read_sheets", [{"groups": groups}])
+    else:
+        _plan(job, groups)
     add_units(job, "finish_import", [{"tag": tag}], stage=LAST_STAGE)
     return batch
 
 
-def _uploads(batch: Batch, entries: Iterable[Entry | Problem]) -> Iterator[Upload]:
-    texts = list(
-        Text.including_parts.filter(corpus=batch.corpus).values_list("name", "version__upload__digest")
-    )
-    present = dict(texts)
-    # A file that comes again by itself, or in another folder, is still the same file. Commands report paths.
-    moved = {} if batch.relabel else {(name.rpartition("/")[2], digest): name for name, digest in texts}
-    # A corrected file that comes without its folder is the text of that name, if there is only one.
-    alone = {name.rpartition("/")[2]: name for name in present}
-    namesakes = Counter(name.rpartition("/")[2] for name in present)
-    corrects = not (batch.relabel or batch.questioned)
-    seen: dict[str, str] = {}
-    for entry in entries:
-        upload = Upload(batch=batch, name=intake.text_name(entry.name), data=b"")
-        if isinstance(entry, Problem):
-            yield _refused(upload, entry.cause)
-            continue
-        upload.digest = hashlib.sha256(entry.data).hexdigest()
-        if corrects and namesakes[upload.name] == 1:
-            upload.name = alone[upload.name]
-        elif upload.name not in present:
-            upload.name = moved.get((upload.name.rpartition("/")[2], upload.digest), upload.name)
-        if upload.name in seen:
-            if seen[upload.name] != upload.digest:
-                yield _refused(upload, intake.SAME_NAME)
-            continue
-        seen[upload.name] = upload.digest
-        try:
-            limits.check_size(len(entry.data))
-        except Refusal as refusal:
-            yield _refused(upload, str(refusal))
-            continue
-        if present.get(upload.name) == upload.digest:
-            upload.outcome = Upload.Outcome.UNCHANGED
-        else:
-            upload.data = entry.data
-            upload.outcome = Upload.Outcome.SHEET if is_sheet(upload.name) else Upload.Outcome.WAITING
-        yield upload
-
-
-def _refused(upload: Upload, problem: str) -> Upload:
-    upload.outcome, upload.problem, upload.data = Upload.Outcome.REFUSED, normalise_characters(problem), b""
-    return upload
-
-
-def _store_refusals(uploads: Iterable[Upload]) -> None:
-    Upload.objects.bulk_update(uploads, ["outcome", "problem", "data"])
-
-
-def _groups(uploads: Iterable[Upload]) -> Iterator[list[Upload]]:
-    group: list[Upload] = []
-    for upload in uploads:
-        group.append(upload)
-        if len(group) == FILES_A_UNIT or sum(len(member.data) for member in group) >= BYTES_A_UNIT:
-            yield group
-            group = []
-    if group:
-        yield group
-
-
-def _refuse_if_fatal(context: UnitContext) -> None:
-    """On its last attempt a unit spares the worker, or it would fail the whole upload."""
-    if context.unit.attempts and Unit.objects.filter(pk=context.unit.pk, crashes=MOST_CRASHES - 1).exists():
-        raise Refusal("Reading the file stopped the worker every time. Split it, or save it as plain text.")
+def _plan(job: Job, groups: Iterable[list[int]]) -> None:
+    add_units(job, "import_files", [{"uploads": group} for group in groups if group], stage=FILES_STAGE)
 
 
 @action
-def read_sheets(context: UnitContext) -> None:
-    """The batch's sheets as one. Where they differ, one named metadata has the last word."""
-    sheets = Upload.objects.filter(batch__job=context.job, outcome=Upload.Outcome.SHEET)
-    rows: list[dict[str, str]] = []
-    for upload in sorted(sheets.defer("data"), key=lambda upload: intake.is_main_sheet(upload.name)):
-        data = bytes(sheets.values_list("data", flat=True).get(pk=upload.pk))
-        try:
-            _refuse_if_fatal(context)
-            with refusing_surprises(), time_limit():
-                sheet = intake.imported_sheet(upload.name, data)
-            rows += sheet.rows
-            sheets.filter(pk=upload.pk).update(problem=" ".join(sheet.notices))
-        except Refusal as refusal:
-            _store_refusals([_refused(upload, str(refusal))])
-    Batch.objects.filter(job=context.job).update(rows=rows)
+def read_sheets(context: UnitContext, groups: Sequence[list[int]] = ()) -> None:
+    """`groups` are the upload's other files, which wait for what the sheets say of them."""
+    batch = Batch.objects.select_related("corpus").filter(job=context.job).first()
+    # An earlier attempt may have stored the messages, and stopped only then.
+    if batch is None or batch.uploads.exclude(container=None).exists():
+        return
+    files = sheets.read(context, batch)
+    with transaction.atomic():
+        _plan(context.job, [*groups, *sheets.keep_messages(batch, files)])
 
 
 @dataclass
@@ -175,20 +103,20 @@ def import_files(context: UnitContext, uploads: list[int]) -> None:
         return
     sheet = Sheet(batch.rows)
     drafts, refused = [], []
-    waiting = raw_rows(batch.uploads.filter(pk__in=uploads, outcome=Upload.Outcome.WAITING))
+    waiting = raw_rows(batch.uploads.filter(pk__in=uploads, outcome=Upload.Outcome.WAITING).defer("columns"))
     chosen = {} if batch.language or batch.relabel else _chosen_languages(batch, waiting)
     for number, upload in enumerate(waiting):
         context.progress(number / len(waiting), "Reading the files")
         try:
-            _refuse_if_fatal(context)
+            refuse_if_fatal(context)
             with refusing_surprises(), time_limit():
                 drafts.append(_draft(batch, upload, sheet, chosen.get(upload.name, "")))
         except Refusal as refusal:
-            refused.append(_refused(upload, str(refusal)))
+            refused.append(keeping.refused(upload, str(refusal)))
     with transaction.atomic():
         insert(Version, (draft.version for draft in drafts))
         insert(Annotation, (layer for draft in drafts for layer in draft.layers))
-        _store_refusals(refused)
+        keeping.store_refusals(refused)
         _catalogue(batch, drafts)
 
 
@@ -212,7 +140,7 @@ def _chosen_languages(batch: Batch, uploads: Iterable[Upload]) -> dict[str, str]
 
 def version_of(reading: Reading, language: str) -> tuple[Version, list[Annotation]]:
     """As `new_version`, with all that it takes to restore the cuts."""
-    version, layers = new_version(reading.text, language, reading.tokens)
+    version, layers = new_version(reading.text, language, reading.tokens, is_message=reading.is_message)
     version.cuts = seams_of(reading)
     if reading.cuts and reading.source_tokens:
         uncut = reading.source_tokens.to_bytes()
@@ -221,10 +149,10 @@ def version_of(reading: Reading, language: str) -> tuple[Version, list[Annotatio
 
 
 def new_version(
-    text: str, language: str, own_tokens: Tokens | None = None
+    text: str, language: str, own_tokens: Tokens | None = None, *, is_message: bool = False
 ) -> tuple[Version, list[Annotation]]:
     """An unsaved version and its first layers."""
-    words, tagged = intake.first_layers(text, own_tokens)
+    words, tagged = intake.first_layers(text, own_tokens, is_message=is_message)
     version = Version(
         content=text,
         digest=hashlib.sha256(text.encode()).hexdigest(),
@@ -257,7 +185,9 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
         if digest == draft.upload.digest or pool:
             draft.upload.outcome, draft.upload.data = Upload.Outcome.UNCHANGED, b""
             if digest != draft.upload.digest:
-                _refused(draft.upload, "The text of this name is pooled into a sample: undo that first.")
+                keeping.refused(
+                    draft.upload, "The text of this name is pooled into a sample: undo that first."
+                )
             spare.append(draft)
             continue
         draft.upload.outcome = Upload.Outcome.REPLACED if text else Upload.Outcome.ADDED
@@ -286,7 +216,7 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
     history.retire(replaced)
     Upload.objects.bulk_update([draft.upload for draft in taken], ["outcome", "problem"])
     if spare:
-        _store_refusals(draft.upload for draft in spare)
+        keeping.store_refusals(draft.upload for draft in spare)
         Version.objects.filter(pk__in=[draft.version.pk for draft in spare]).only("pk").delete()
 
 

@@ -17,6 +17,9 @@ class Batch(models.Model):
     relabel = models.BooleanField(
         default=False, help_text="Whether texts already here take their labels afresh."
     )
+    columns = models.JSONField(
+        default=dict, editable=False, help_text="By role, the columns that were chosen for its messages."
+    )
     rows = models.JSONField(default=list, editable=False, help_text="Those of its metadata sheets.")
     unmatched = models.JSONField(default=list, editable=False, help_text="Files that only the sheets name.")
     changes = models.JSONField(
@@ -41,9 +44,8 @@ class Batch(models.Model):
 
     def notices(self) -> list[tuple[str, str]]:
         """By file, what the reader had to say of those that it did read, now or when they first came."""
-        sheets = self.uploads.filter(outcome=Upload.Outcome.SHEET, problem__gt="").values_list(
-            "name", "problem"
-        )
+        read_first = [Upload.Outcome.SHEET, Upload.Outcome.MESSAGES]
+        sheets = self.uploads.filter(outcome__in=read_first, problem__gt="").values_list("name", "problem")
         texts = self.texts().filter(version__upload__problem__gt="").order_by("name")
         return [*sheets, *texts.values_list("name", "version__upload__problem")]
 
@@ -55,12 +57,29 @@ class Upload(models.Model):
         REPLACED = "replaced", "Replaced the text of this name"
         UNCHANGED = "unchanged", "Already here"
         SHEET = "sheet", "Read as metadata"
+        MESSAGES = "messages", "Split into messages"
         REFUSED = "refused", "Not imported"
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=500, db_collation="C")
     data = models.BinaryField(help_text="Empty if the corpus had these bytes already.")
     digest = models.CharField(max_length=64, blank=True)
+    # The file as it was handed in: this one, or the archive, mailbox or sheet that held it.
+    received_name = models.CharField("received as", max_length=500, blank=True)
+    received_digest = models.CharField("SHA-256 as received", max_length=64, blank=True)
+    container = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="messages",
+        help_text="For a message, the file that was split.",
+    )
+    columns = models.JSONField(
+        default=list,
+        editable=False,
+        help_text="Of a file of messages: each heading, its role and an example.",
+    )
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.WAITING)
     problem = models.TextField(blank=True)  # why it was refused, or else the notices on it
 

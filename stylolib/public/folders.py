@@ -11,6 +11,8 @@ from stylolib.public.corpus import Corpus
 from stylolib.public.inputs import LONGEST_PATH, BadInput, document_of, given_language
 from stylolib.reading import intake
 from stylolib.reading.batches import Entry, Problem, folder_entries, is_sheet
+from stylolib.reading.messages import splitting
+from stylolib.reading.messages.columns import Choices
 from stylolib.reading.metadata.labels import Sheet
 from stylolib.wording import counted, listed
 
@@ -32,9 +34,9 @@ def read(path: str | PathLike[str], *, language: str = "", questioned: bool = Fa
     root, language = path_of(path), given_language(language)
     files, skipped = _files(folder_entries(root))
     notices: list[str] = []
-    sheet = _sheet(files, skipped, notices)
+    sheet = _read_first(files, skipped, notices, {})
     documents = []
-    for name in sorted(name for name in files if not is_sheet(name)):
+    for name in sorted(files):
         try:
             with intake.refusing_surprises():
                 text = intake.imported(name, files.pop(name), sheet, language)
@@ -94,14 +96,23 @@ def _files(entries: Iterable[Entry | Problem]) -> tuple[dict[str, bytes], dict[s
     return files, skipped
 
 
-def _sheet(files: Mapping[str, bytes], skipped: dict[str, str], notices: list[str]) -> Sheet:
-    rows = []
+def _read_first(
+    files: dict[str, bytes], skipped: dict[str, str], notices: list[str], choices: Choices
+) -> Sheet:
+    """Take the sheets out of `files`, and put each message in the place of the file that held it."""
+    rows, found = [], {}
     for name in sorted(sorted(filter(is_sheet, files)), key=intake.is_main_sheet):
+        data = files.pop(name)
         try:
             with intake.refusing_surprises():
-                sheet = intake.imported_sheet(name, files[name])
+                if messages := splitting.read_messages(name, data, files, choices):
+                    found[name] = messages
+                    notices += (f"{name}: {notice}" for notice in messages.notices)
+                    continue
+                sheet = intake.imported_sheet(name, data)
             rows += sheet.rows
             notices += (f"{name}: {notice}" for notice in sheet.notices)
         except Refusal as refusal:
             skipped[name] = str(refusal)
+    files |= {intake.text_name(name): record for _, name, record in splitting.records(found)}
     return Sheet(rows)

@@ -59,7 +59,7 @@ def given_language(language: str) -> str:
 def document_of(name: str, text: intake.Imported) -> Document:
     """A file that has been read, in a store of its own."""
     reading, description = text.reading, text.description
-    words, tagged = intake.first_layers(reading.text, reading.tokens)
+    words, tagged = intake.first_layers(reading.text, reading.tokens, is_message=reading.is_message)
     layers: dict[Layer, Tokens | None] = {"words": words, "tagged": tagged}
     own = {layer: tokens for layer, tokens in layers.items() if tokens and reading.tokens}
     content = Content(reading.text, own)

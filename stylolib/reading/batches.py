@@ -1,10 +1,12 @@
 """Turns an upload, an archive or a folder into the files it holds, one at a time."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from stylolib.errors import Refusal
 from stylolib.reading import limits
@@ -21,12 +23,20 @@ _READ_ME = re.compile(
 _TEI_CORPUS = re.compile(rb"<(?:\w+:)?teiCorpus[\s>]")
 
 
+class Received(NamedTuple):
+    """A file as it was handed in, with its SHA-256."""
+
+    name: str
+    digest: str
+
+
 @dataclass(frozen=True)
 class Entry:
-    """`name` is the path inside the archive or folder, parted by slashes."""
+    """`name` is the path inside the archive or folder, parted by slashes. `received` is the file that held it."""
 
     name: str
     data: bytes = field(repr=False)
+    received: Received | None = None
 
 
 @dataclass(frozen=True)
@@ -57,8 +67,15 @@ def is_sheet(name: str) -> bool:
 
 
 def entries(name: str, data: bytes) -> Iterator[Entry | Problem]:
-    if not _is_litter(name):
-        yield from _unpacked(_tidy(name), data, 0, _Allowance(limits.UNPACKED_BYTES, limits.ARCHIVE_MEMBERS))
+    if _is_litter(name):
+        return
+    name, received = _tidy(name), None
+    for entry in _unpacked(name, data, 0, _Allowance(limits.UNPACKED_BYTES, limits.ARCHIVE_MEMBERS)):
+        if isinstance(entry, Entry) and entry.data is not data:
+            received = received or Received(name, hashlib.sha256(data).hexdigest())
+            yield replace(entry, received=received)
+        else:
+            yield entry
 
 
 def folder_entries(path: Path | str) -> Iterator[Entry | Problem]:

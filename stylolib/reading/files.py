@@ -13,6 +13,7 @@ from stylolib.reading.formats.aozora import is_aozora, read_aozora
 from stylolib.reading.formats.frequency_tables import Frequencies, is_frequencies
 from stylolib.reading.formats.plain import read_plain
 from stylolib.reading.formats.vertical import is_conllu, is_vertical, read_conllu, read_vertical
+from stylolib.reading.messages.message import is_record, read_record
 from stylolib.reading.metadata.stated import JOINT
 from stylolib.reading.reading import Reading
 
@@ -27,6 +28,8 @@ _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".rmd", ".qmd")
 
 def read(name: str, data: bytes) -> Reading:
     limits.check_size(len(data))
+    if is_record(data):
+        return read_record(data)
     if is_frequencies(name):
         return Reading(Frequencies.from_text(decode(data)).to_text(), is_running_text=False)
     reading = _read_by_content(name.lower(), data) if data else Reading("")

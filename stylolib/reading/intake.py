@@ -44,14 +44,19 @@ def imported(name: str, data: bytes, sheet: Sheet | None = None, language: str =
     )
 
 
-def first_layers(text: str, own_tokens: Tokens | None) -> tuple[Tokens, Tokens | None]:
-    """The words, and the tagged tokens if the file brought them. A file's own tokens stand in for ours."""
+def first_layers(
+    text: str, own_tokens: Tokens | None, *, is_message: bool = False
+) -> tuple[Tokens, Tokens | None]:
+    """The words, and the tagged tokens if the file brought them. A file's own tokens stand in for ours.
+
+    A message may have no words: it is only an emoji, say, or only a forward.
+    """
     tagged = own_tokens if own_tokens and "lemma" in own_tokens.columns else None
     if tagged and "tag" not in tagged.columns:
         unknown = Column(["X"], np.zeros(len(tagged), np.int32))
         tagged = replace(tagged, columns={**tagged.columns, "tag": unknown, "pos": unknown})
     words = own_tokens if own_tokens and not tagged else tokenise(text)
-    if not word_mask(words["form"]).any():
+    if not is_message and not word_mask(words["form"]).any():
         raise Refusal("The text has no words.")
     return words, tagged
 

@@ -20,6 +20,7 @@ SHEET_ROWS = 100_000
 SHEET_COLUMNS = 200
 SHEET_CELL_CHARACTERS = 100_000
 GRID_CELLS = 20_000_000
+MESSAGES = 250_000
 
 
 def check_size(size: int, limit: int = FILE_BYTES) -> None:
@@ -38,6 +39,11 @@ def check_cells(cells: int) -> None:
         raise Refusal(
             f"The sheet is too large: it spans more than {GRID_CELLS:,} cells. Split it into parts."
         )
+
+
+def check_messages(messages: int) -> None:
+    if messages > MESSAGES:
+        raise Refusal(f"The file holds more than {MESSAGES:,} messages. Split it into parts.")
 
 
 def too_slow() -> Refusal:

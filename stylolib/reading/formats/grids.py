@@ -44,6 +44,12 @@ def is_workbook(name: str, data: bytes) -> bool:
 
 
 def cell_text(value: object) -> str:
+    text = typed_text(value)
+    return " ".join((text if text.isascii() and text.isprintable() else normalise_characters(text)).split())
+
+
+def typed_text(value: object) -> str:
+    """With its own spaces and line breaks."""
     if value is None:
         return ""
     if isinstance(value, datetime):
@@ -51,9 +57,7 @@ def cell_text(value: object) -> str:
     elif isinstance(value, float) and value.is_integer():
         value = int(value)
     text = str(value)
-    if text.startswith("'") and FORMULA.match(text, 1):
-        text = text[1:]
-    return " ".join((text if text.isascii() and text.isprintable() else normalise_characters(text)).split())
+    return text[1:] if text.startswith("'") and FORMULA.match(text, 1) else text
 
 
 def delimited_text(data: bytes) -> str:
@@ -102,17 +106,17 @@ def _quoted_rows(text: str, delimiter: str) -> list[list[str]]:
     return rows
 
 
-def workbook_grids(data: bytes) -> list[Grid]:
+def workbook_grids(data: bytes, *, as_typed: bool = False) -> list[Grid]:
     from stylolib.reading.decoding import decode
     from stylolib.reading.formats.office.ods import read_ods
 
     if not is_zip(data):
-        return read_ods(decode(data))
+        return read_ods(decode(data), as_typed=as_typed)
     archive = Archive(data)
     limits.check_size(archive.unpacked_size, limits.SHEET_BYTES)
     if "content.xml" in archive:
         archive.check_unlocked()
-        return read_ods(decode(archive.read("content.xml")))
+        return read_ods(decode(archive.read("content.xml")), as_typed=as_typed)
     for _, member in archive.members:
         archive.unpack(member)
     import openpyxl
@@ -120,7 +124,7 @@ def workbook_grids(data: bytes) -> list[Grid]:
     try:
         with warnings.catch_warnings(action="ignore"):
             workbook = openpyxl.load_workbook(io.BytesIO(data), data_only=True, read_only=True)
-            return [_worksheet(sheet, archive) for sheet in workbook.worksheets]
+            return [_worksheet(sheet, archive, as_typed) for sheet in workbook.worksheets]
     except Refusal:
         raise
     except Exception as error:  # openpyxl raises a dozen kinds on a damaged file
@@ -129,7 +133,7 @@ def workbook_grids(data: bytes) -> list[Grid]:
         ) from error
 
 
-def _worksheet(sheet: "ReadOnlyWorksheet", archive: Archive) -> Grid:
+def _worksheet(sheet: "ReadOnlyWorksheet", archive: Archive, as_typed: bool) -> Grid:
     from openpyxl.utils import column_index_from_string
 
     if sheet.sheet_state != "visible":
@@ -139,7 +143,9 @@ def _worksheet(sheet: "ReadOnlyWorksheet", archive: Archive) -> Grid:
     if len(_UNCALCULATED.findall(markup)) > len(_EMPTY_STRING.findall(markup)):
         raise Refusal("The sheet has formulas that were never calculated. Open it and save it again.")
     sheet.reset_dimensions()
-    rows = counted(list(map(cell_text, row)) for row in sheet.iter_rows(values_only=True))
+    rows = counted(
+        list(map(typed_text if as_typed else cell_text, row)) for row in sheet.iter_rows(values_only=True)
+    )
     merges = [
         (column_index_from_string(c.decode()) - 1, int(a) - 1, int(b)) for c, a, b in _MERGED.findall(markup)
     ]

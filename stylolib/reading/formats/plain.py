@@ -18,13 +18,18 @@ _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA
 
 def read_plain(text: str) -> Reading:
     """The characters are normalised already, and form feeds may part the pages."""
-    if "&" in text and (unescaped := _ENTITY.sub(_character, text)) != text:
-        text = normalise_pages(unescaped)
+    text = unescaped(text)
     body = without_running_heads(_without_form_feeds(text) if "\f" in text else text)
     lost_words = body is not text and len(body.split()) < len(text.split())
     source = unify_typography(unwrap(body))
     notices = not_read([RUNNING_HEADS] if lost_words else [])
     return Reading(source, find_cuts(source), own_header(text), notices=notices)
+
+
+def unescaped(text: str) -> str:
+    if "&" in text and (replaced := _ENTITY.sub(_character, text)) != text:
+        return normalise_pages(replaced)
+    return text
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from stylolib.reading.cleaning.characters import fold, normalise_characters
 from stylolib.reading.language import language_code
+from stylolib.reading.messages.message import MESSAGE
 from stylolib.reading.metadata.sheets import Sheet, read_sheet, stem
 
 __all__ = ["Description", "Sheet", "describe", "is_questioned", "read_sheet"]
@@ -45,7 +46,8 @@ def is_questioned(author: str) -> bool:
 def describe(name: str, header: Mapping[str, str], sheet: Sheet | None = None) -> Description:
     base = stem(normalise_characters(name).rpartition("/")[2])
     facts = {"work" if key == "title" else key: value for key, value in header.items()}
-    facts |= _from_name(base, header)
+    if facts.pop(MESSAGE, None) is None:
+        facts |= _from_name(base, header)
     row = (sheet.row_for(name) if sheet else None) or {}
     # An empty author cell is how people mark the text in question.
     facts |= {column: value for column, value in row.items() if value not in _NO_VALUE or column == "author"}

@@ -1,9 +1,10 @@
 """ODS (OpenDocument spreadsheet), packed or flat."""
 
 from stylolib.reading import limits
-from stylolib.reading.formats.grids import Grid, cell_text, fill_down
+from stylolib.reading.formats.grids import Grid, cell_text, fill_down, typed_text
 from stylolib.reading.formats.markup import Attributes, Handler
 
+_MOST_SPACES = 100
 _CELLS = ("table-cell", "covered-table-cell")
 _BESIDE_THE_VALUE = frozenset(("annotation", "frame", "custom-shape", "shapes", "tracked-changes"))
 
@@ -16,8 +17,9 @@ def _count(attributes: Attributes, name: str) -> int:
 class _Workbook(Handler):
     """Empty rows and cells are written as repeats, up to the sheet's edge, so they wait for a filled one."""
 
-    def __init__(self) -> None:
+    def __init__(self, as_typed: bool) -> None:
         super().__init__()
+        self._as_typed = as_typed
         self.grids: list[Grid] = []
         self._style = ""
         self._hidden_styles: set[str] = set()
@@ -44,8 +46,10 @@ class _Workbook(Handler):
             self._row_repeats = _count(attributes, "number-rows-repeated")
         elif name in _CELLS:
             self._cell, self._text = attributes, []
-        elif name in ("p", "s", "tab", "line-break"):
-            self._text.append(" ")
+        elif name == "s":
+            self._text.append(" " * min(_count(attributes, "c"), _MOST_SPACES))
+        elif name in ("p", "tab", "line-break"):
+            self._text.append("\t" if name == "tab" else "\n")
 
     def data(self, text: str) -> None:
         if "p" in self.path and _BESIDE_THE_VALUE.isdisjoint(self.path):
@@ -68,7 +72,8 @@ class _Workbook(Handler):
 
     def _value(self) -> str:
         """A number as it is stored, since the shown one is rounded; but 007 keeps its noughts."""
-        shown, stored = cell_text("".join(self._text)), self._cell.get("value", "")
+        typed = "".join(self._text).removeprefix("\n")
+        shown, stored = typed_text(typed) if self._as_typed else cell_text(typed), self._cell.get("value", "")
         if self._cell.get("value-type") == "date":
             return self._cell.get("date-value", shown).replace("T", " ").removesuffix(" 00:00:00")
         return stored if stored and shown.lstrip("0") != stored else shown
@@ -89,7 +94,7 @@ class _Workbook(Handler):
         limits.check_cells(self._cells)
 
 
-def read_ods(markup: str) -> list[Grid]:
-    workbook = _Workbook()
+def read_ods(markup: str, *, as_typed: bool = False) -> list[Grid]:
+    workbook = _Workbook(as_typed)
     workbook.parse_xml(markup)
     return workbook.grids
