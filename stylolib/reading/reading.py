@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from stylolib.text.structure import Span
     from stylolib.text.tokens import Tokens
 
+HEADING, SPEAKER, STAGE_DIRECTION = "Heading", "Speaker", "Stage direction"
 CLOSING_MARKS = frozenset(",.;:!?…)]")
 
 
@@ -26,6 +28,7 @@ class Reading:
 
     `notices` are sentences for the user, chiefly on what the file holds and `source` does not.
     `as_typed` is the uncut text with its own spacing and marks. It is empty for the formats of publishers and scanners.
+    `marked` is the source's structure, where its markup or an earlier version gives it.
     """
 
     source: str
@@ -36,6 +39,21 @@ class Reading:
     is_running_text: bool = True
     as_typed: str = field(default="", compare=False, repr=False)
     is_message: bool = False
+    marked: "tuple[Span, ...] | None" = field(default=None, repr=False)
+
+    @cached_property
+    def outline(self) -> "tuple[Span, ...]":
+        """The structure of the source. Without markup, the headings and speakers among the cuts give it."""
+        from stylolib.reading.outline import outline
+
+        return tuple(outline(self.source, disjoint(self.cuts))) if self.marked is None else self.marked
+
+    @cached_property
+    def spans(self) -> "list[Span]":
+        """The structure of `text`."""
+        from stylolib.text.structure import moved
+
+        return moved(self.outline, kept_stretches(self.source, self.cuts)) if self.outline else []
 
     @cached_property
     def text(self) -> str:

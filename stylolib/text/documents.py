@@ -9,6 +9,7 @@ import numpy as np
 
 from stylolib.errors import Refusal
 from stylolib.text.overlap import fingerprint
+from stylolib.text.structure import Span, Structure
 from stylolib.text.tagging.tagger import tag
 from stylolib.text.tokens import Ints, Tokens
 from stylolib.text.words import JOINERS, tokenise, word_mask
@@ -20,6 +21,8 @@ class Store(Protocol):
     def text(self, document: "Document") -> str: ...
 
     def tokens(self, document: "Document", layer: Layer) -> Tokens: ...
+
+    def structure(self, document: "Document") -> Structure: ...
 
     def fingerprints(self, documents: Sequence["Document"]) -> list[bytes]: ...
 
@@ -84,6 +87,10 @@ class Document:
     def tagged(self) -> Tokens:
         return self._running_text().tokens(self, "tagged")
 
+    @property
+    def structure(self) -> Structure:
+        return self._running_text().structure(self)
+
     def layer(self, name: Layer) -> Tokens:
         return self.words if name == "words" else self.tagged
 
@@ -99,8 +106,10 @@ class Document:
 class Content:
     """A text and all that is derived from it, each part on first use. Several stores can share it."""
 
-    def __init__(self, text: str, own_layers: Mapping[Layer, Tokens] | None = None) -> None:
-        self.text = text
+    def __init__(
+        self, text: str, own_layers: Mapping[Layer, Tokens] | None = None, spans: Iterable[Span] = ()
+    ) -> None:
+        self.text, self.spans = text, tuple(spans)
         self.own_layers = dict(own_layers or {})
         self.derived: dict[tuple[str, Layer, str], bytes] = {}
         self._tags: dict[str, Tokens] = {}
@@ -108,6 +117,10 @@ class Content:
     @cached_property
     def words(self) -> Tokens:
         return self.own_layers["words"] if "words" in self.own_layers else tokenise(self.text)
+
+    @cached_property
+    def structure(self) -> Structure:
+        return Structure(self.text, self.spans)
 
     def tagged(self, language: str) -> Tokens:
         if "tagged" in self.own_layers:
@@ -118,7 +131,7 @@ class Content:
 
     def __getstate__(self) -> dict[str, Any]:
         """Only the tags take long to make again."""
-        return {"text": self.text, "own_layers": self.own_layers, "derived": {}, "_tags": self._tags}
+        return {key: vars(self)[key] for key in ("text", "spans", "own_layers", "_tags")} | {"derived": {}}
 
 
 class MemoryStore:
@@ -172,6 +185,9 @@ class MemoryStore:
     def tokens(self, document: Document, layer: Layer) -> Tokens:
         content = self.content(document)
         return content.words if layer == "words" else content.tagged(document.language)
+
+    def structure(self, document: Document) -> Structure:
+        return self.content(document).structure
 
     def fingerprints(self, documents: Sequence[Document]) -> list[bytes]:
         keys = dict.fromkeys(documents, "fingerprint")

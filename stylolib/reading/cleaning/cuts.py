@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+from stylolib.reading.cleaning.drama import play_cuts, poem_titles
 from stylolib.reading.cleaning.gutenberg import gutenberg_cuts, notices_between_books
 from stylolib.reading.cleaning.headings import (
     LONGEST_HEADING,
@@ -15,9 +16,7 @@ from stylolib.reading.cleaning.headings import (
 )
 from stylolib.reading.cleaning.matter import Paragraph, back_matter, contents_lists, cut_of, front_matter
 from stylolib.reading.metadata.stated import stated_lines
-from stylolib.reading.reading import Cut, disjoint
-
-HEADING = "Heading"
+from stylolib.reading.reading import HEADING, SPEAKER, Cut, disjoint
 
 _BRACKETED = r"(?:[^\[\]]|\[[^\[\]]{0,200}+\]){0,5000}+\]"
 _INSERTIONS = {
@@ -33,7 +32,7 @@ _PATTERNS = [
 _ORNAMENT = re.compile(r"[*—=_~#•·⁂][\s*—=_~#•·⁂]*")
 
 
-def find_cuts(source: str, marked: Iterable[Cut] = (), *, is_book: bool = False) -> tuple[Cut, ...]:
+def find_cuts(source: str, marked: Sequence[Cut] = (), *, is_book: bool = False) -> tuple[Cut, ...]:
     """`marked` are the cuts that the file's own markup calls for."""
     header, footer = gutenberg_cuts(source)
     start, end = header.end if header else 0, footer.start if footer else len(source)
@@ -52,7 +51,10 @@ def find_cuts(source: str, marked: Iterable[Cut] = (), *, is_book: bool = False)
     cuts += [*contents, *front_matter(paragraphs, is_book=is_book), *_chapter_headings(paragraphs)]
     if is_book:
         cuts += back_matter(paragraphs)
-    return disjoint([*cuts, *_titles_in_capitals(paragraphs), *marked])
+    if not any(cut.reason == SPEAKER for cut in marked) and (play := play_cuts(source, start, end)):
+        return disjoint([*cuts, *play, *marked])
+    titles = [] if marked else poem_titles(paragraphs)
+    return disjoint([*cuts, *titles, *_titles_in_capitals(paragraphs), *marked])
 
 
 def _paragraphs(source: str, start: int, end: int) -> list[Paragraph]:

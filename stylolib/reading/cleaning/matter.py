@@ -72,7 +72,9 @@ def _is_entry(text: str) -> bool:
 
 
 def _opens_section(text: str) -> bool:
-    return text.count("\n") < 2 and (is_preface(text) or is_first_heading(text, named=True))
+    return text.count("\n") < 2 and (
+        is_preface(text) or is_first_heading(text.partition("\n")[0], named=True)
+    )
 
 
 def front_matter(paragraphs: list[Paragraph], *, is_book: bool) -> Iterator[Cut]:

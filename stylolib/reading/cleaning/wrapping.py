@@ -105,7 +105,16 @@ def _is_wrapped(lines: list[str], width: int) -> bool:
         if below and len(line) >= width * 0.8
     ]
     narrowest = 15 if SPACELESS.search("".join(lines[:50])) else 36
-    return narrowest <= width <= _WIDEST_WRAP and sum(broken) > len(broken) * 0.35
+    is_broken = narrowest <= width <= _WIDEST_WRAP and sum(broken) > len(broken) * 0.35
+    return is_broken and not _ends_with_clauses(lines, step)
+
+
+def _ends_with_clauses(lines: list[str], step: int) -> bool:
+    """Verse in lower case, as Latin is printed. A wrap falls after a mark no more often than a space does."""
+    inner = [line for line, below in zip(lines[::step], lines[1::step], strict=False) if line and below]
+    words = [word for line in inner for word in line.split()[:-1]]
+    at_ends, inside = (sum(own[-1] in ",.;:!?" for own in items) for items in (inner, words))
+    return len(inner) >= 40 and at_ends / len(inner) > max(0.4, 2.5 * inside / len(words) if words else 1)
 
 
 def _double_spaced(lines: list[str], width: int) -> bool:

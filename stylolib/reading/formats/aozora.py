@@ -3,9 +3,8 @@
 import re
 from contextlib import suppress
 
-from stylolib.reading.cleaning.cuts import HEADING
 from stylolib.reading.formats.writer import Writer
-from stylolib.reading.reading import Reading
+from stylolib.reading.reading import HEADING, Reading
 
 _LEGEND = re.compile(r"^-{20,}\n【テキスト中に現れる記号について】.*?^-{20,}$", re.MULTILINE | re.DOTALL)
 _COLOPHON = re.compile(r"^底本：", re.MULTILINE)

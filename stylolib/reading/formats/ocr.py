@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass, field, replace
 
 from stylolib.reading.cleaning.characters import normalise_characters, normalise_pages
-from stylolib.reading.cleaning.cuts import HEADING
 from stylolib.reading.cleaning.pages import RUNNING_HEADS
 from stylolib.reading.cleaning.wrapping import HYPHENS, SENTENCE_ENDS, unwrap
 from stylolib.reading.formats.markup import Attributes, Handler
 from stylolib.reading.formats.plain import read_plain
 from stylolib.reading.formats.writer import Writer
-from stylolib.reading.reading import Reading, not_read
+from stylolib.reading.reading import HEADING, Reading, not_read
 
 _REGION_REASONS = {
     **dict.fromkeys(("header", "footer", "catch-word", "signature-mark"), "Running head"),

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from stylolib.reading.cleaning.cuts import HEADING
 from stylolib.reading.formats.markup import Attributes, one_line
 from stylolib.reading.formats.writer import BLOCK, HIDDEN, INLINE, LINE, SPACE, Role, Writer
-from stylolib.reading.reading import Reading
+from stylolib.reading.reading import HEADING, Reading
 
 _FB2_ROLES = {
     **dict.fromkeys(("p", "section", "body", "poem", "stanza", "cite", "table", "empty-line"), BLOCK),

@@ -7,12 +7,11 @@ from urllib.parse import unquote
 from stylolib.errors import Refusal
 from stylolib.reading import limits
 from stylolib.reading.archives import Archive
-from stylolib.reading.cleaning.cuts import HEADING
 from stylolib.reading.decoding import decode
 from stylolib.reading.formats.markup import Attributes, Outline, one_line
 from stylolib.reading.formats.writer import BLOCK, HIDDEN, INLINE, LINE, SPACE, Role, Writer, unread
 from stylolib.reading.metadata.names import similar_names
-from stylolib.reading.reading import Reading
+from stylolib.reading.reading import HEADING, SPEAKER, STAGE_DIRECTION, Reading
 
 _BLOCKS = (
     "p div body main section article header footer aside nav blockquote center address figure figcaption"
@@ -38,6 +37,8 @@ _MARKED = {
     "Note": "footnote footnotes endnote endnotes rearnote sidenote transnote tnote",
     "Note marker": "noteref fnanchor",
     "Contents": "toc",
+    SPEAKER: "speaker charname z3998:persona",
+    STAGE_DIRECTION: "stagedir stagedirection stage-direction z3998:stage-direction",
     "Illustration note": "caption",
     "Front matter": "frontmatter titlepage halftitlepage imprint copyright-page",
     "Closing matter": "backmatter colophon",

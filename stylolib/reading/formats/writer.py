@@ -2,11 +2,12 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from stylolib.reading import limits
+from stylolib.reading.aligning import carried
 from stylolib.reading.cleaning.characters import SEAM, normalise_characters
 from stylolib.reading.cleaning.cuts import find_cuts
 from stylolib.reading.cleaning.typography import unify_typography
@@ -14,7 +15,9 @@ from stylolib.reading.cleaning.wrapping import BREAK_HYPHEN, ends_in_hyphen, men
 from stylolib.reading.formats.markup import Attributes, Handler
 from stylolib.reading.formats.plain import own_header
 from stylolib.reading.metadata.stated import authorship
+from stylolib.reading.outline import outline
 from stylolib.reading.reading import Cut, Reading, not_read
+from stylolib.text.structure import LINED, Span
 
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _BLANK_LINES = re.compile("\n\n\n+")
@@ -76,6 +79,9 @@ class Writer(Handler):
         self.header: dict[str, str] = {}
         self.authors: list[str] = []
         self.hidden = 0
+        # For a format that marks its structure.
+        self.spans: list[Span] | None = None
+        self._open_spans: list[tuple[int, int]] = []  # the depth of each, and its place in `spans`
         self._hidden_as = ""
         self._roles: list[Role] = []
         self._flow = _Flow()
@@ -114,6 +120,9 @@ class Writer(Handler):
     def leave(self, name: str) -> None:
         role, flow = self._roles.pop(), self._flow
         self.hidden -= role.hidden
+        if self.spans and self._open_spans and self._open_spans[-1][0] == len(self._roles):
+            number = self._open_spans.pop()[1]
+            self.spans[number] = self.spans[number]._replace(end=self.position())
         if role.preformatted and self._preformatted is not None:
             lines, self._preformatted = normalise_characters("".join(self._preformatted)), None
             self._first_preformatted = self._first_preformatted or lines
@@ -150,6 +159,16 @@ class Writer(Handler):
         self._after_soft_hyphen |= has_soft_hyphen
         if text[-1:].isspace():
             self.part(" ")
+
+    def position(self) -> int:
+        return self._flow.text.tell()
+
+    def begin_span(self, kind: str, name: str = "", title: str = "") -> None:
+        """For the element whose role is being asked. A note's verse or speech is not the text's."""
+        if self.spans is not None and not self._outer_flows and not self._flow.asides:
+            self._open_spans.append((len(self._roles), len(self.spans)))
+            self.spans.append(Span(self.position(), 0, kind, name, title))
+            limits.check_length(0, len(self.spans) // 2)
 
     def pass_over(self, text: str, what: str) -> None:
         if what and not text.isspace():
@@ -232,7 +251,7 @@ class Writer(Handler):
 
     def reading(self, *, is_book: bool = False) -> Reading:
         self._flow.place_floats()
-        raw = mend_hyphens(self._flow.text.getvalue())
+        raw = mend_hyphens(written := self._flow.text.getvalue())
         limits.check_length(len(raw), raw.count("\n") // 2)
         # A letter and its accent may have come in separate elements.
         pieces = [normalise_characters(piece) for piece in unify_typography(raw).split(SEAM)]
@@ -240,11 +259,19 @@ class Writer(Handler):
         own = own_header(self._first_preformatted) | own_header(raw[:30_000].replace(SEAM, ""))
         cuts = find_cuts(source, list(_cuts(self._flow.reasons, pieces)), is_book=is_book)
         typed = _BLANK_LINES.sub("\n\n", "".join(self._typed or ()))
-        return Reading(source, cuts, self.stated() | own, notices=not_read(self.unread), as_typed=typed)
+        marked = None
+        if self.spans is not None:
+            marked = structure(source, cuts, carried(self.spans, written, source, same_lines=True))
+        header, notices = self.stated() | own, not_read(self.unread)
+        return Reading(source, cuts, header, notices=notices, as_typed=typed, marked=marked)
 
     def stated(self) -> dict[str, str]:
         header: Mapping[str, str] = self.header | authorship(self.authors)
         return {name: value for name, value in header.items() if value}
+
+
+def structure(source: str, cuts: Sequence[Cut], spans: Iterable[Span]) -> tuple[Span, ...]:
+    return *outline(source, cuts, list(spans)), Span(0, len(source), LINED)
 
 
 def _cuts(reasons: Iterable[str], pieces: list[str]) -> Iterator[Cut]:

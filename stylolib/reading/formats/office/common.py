@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 from stylolib.reading import limits
 from stylolib.reading.archives import Archive
-from stylolib.reading.cleaning.cuts import HEADING
 from stylolib.reading.decoding import decode
 from stylolib.reading.formats.markup import Outline
 from stylolib.reading.metadata.stated import confirmed
-from stylolib.reading.reading import Reading
+from stylolib.reading.reading import HEADING, Reading
 
 HIDDEN_TEXT, DELETIONS, RUNNING_HEADS = "hidden text", "tracked deletions", "headers and footers"
 

@@ -4,7 +4,6 @@ from itertools import islice
 
 from stylolib.reading import limits
 from stylolib.reading.archives import Archive
-from stylolib.reading.cleaning.cuts import HEADING
 from stylolib.reading.decoding import decode
 from stylolib.reading.formats.markup import Attributes
 from stylolib.reading.formats.office.common import (
@@ -17,7 +16,7 @@ from stylolib.reading.formats.office.common import (
     with_properties,
 )
 from stylolib.reading.formats.writer import FLOATING, HIDDEN, INLINE, NOTE, SPACE, Role, Writer, unread
-from stylolib.reading.reading import Reading
+from stylolib.reading.reading import HEADING, Reading
 
 _INDEXES = (
     "table-of-content alphabetical-index illustration-index table-index object-index user-index bibliography"

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from stylolib.errors import Refusal
 from stylolib.reading import limits
+from stylolib.reading.aligning import trimmed
 from stylolib.reading.formats.tei.text import TeiText
+from stylolib.reading.formats.writer import structure
 from stylolib.reading.reading import Reading, disjoint, not_read
 
 _TOKEN_ELEMENT = re.compile(r"<(?:\w+:)?w[\s>]")
@@ -23,7 +25,10 @@ def read_tei(markup: str) -> Reading:
         source, tokens = tagged.layer.finish()
         # An edition may mark a few words only, and has then no tokens of its own.
         if tagged.untagged < len(tokens) / 10:
-            return Reading(source, disjoint(tagged.cuts), tagged.stated(), tokens, not_read(tagged.unread))
+            cuts = disjoint(tagged.cuts)
+            spans = (own for span in tagged.spans or () for own in trimmed(span, source))
+            marked = structure(source, cuts, spans)
+            return Reading(source, cuts, tagged.stated(), tokens, not_read(tagged.unread), marked=marked)
     document = TeiText()
     document.read(markup)
     return document.reading()

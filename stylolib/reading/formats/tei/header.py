@@ -6,6 +6,7 @@ from stylolib.reading.formats.markup import Attributes, one_line
 
 _ASIDES = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])\.?")
 _NOT_AUTHORS = re.compile(r"transl|trl|edit|edt|illustr|compos", re.IGNORECASE)
+_NAMES = frozenset(("persName", "name"))
 _NOT_OF_A_NAME = frozenset(("idno", "note", "email", "affiliation", "birth", "death"))
 
 
@@ -14,6 +15,8 @@ class Header:
 
     def __init__(self) -> None:
         self.has_parallel_apparatus = True
+        self.people: dict[str, str] = {}  # the names of speakers, by their ids
+        self._person = ""
         self._titles: list[list[str]] = []
         self._authors: list[list[str]] = []
         self._usage: dict[str, int] = {}
@@ -25,6 +28,10 @@ class Header:
         if name == "language" and (code := attributes.get("ident")):
             usage = attributes.get("usage", "").strip()
             self._usage[one_line(code)] = int(usage[:3]) if usage.isdecimal() else 0
+        elif name in ("person", "personGrp"):
+            self._person = attributes.get("id", "")
+        elif name in _NAMES and self.people.get(self._person, "").strip():
+            self._person = ""  # a second name
         elif name == "variantEncoding":
             self.has_parallel_apparatus = attributes.get("method") != "location-referenced"
         elif path[-2:-1] == ["titleStmt"]:
@@ -46,6 +53,8 @@ class Header:
     def data(self, path: list[str], text: str) -> None:
         if self._field is not None and "titleStmt" in path[:-1] and _NOT_OF_A_NAME.isdisjoint(path):
             self._field.append(text)
+        elif self._person and "particDesc" in path and not _NAMES.isdisjoint(path):
+            self.people[self._person] = f"{self.people.get(self._person, '')}{text}"[:200]
 
     @property
     def authors(self) -> list[str]:

@@ -2,11 +2,15 @@
 
 import re
 
-from stylolib.reading.cleaning.cuts import HEADING
+from stylolib.reading.divisions import word_for
 from stylolib.reading.formats.markup import Attributes, one_line
 from stylolib.reading.formats.tei.alternatives import Alternatives
 from stylolib.reading.formats.tei.header import Header
 from stylolib.reading.formats.writer import BLOCK, HIDDEN, INLINE, LINE, NOTE, SPACE, Role, Writer, unread
+from stylolib.reading.outline import MARKED
+from stylolib.reading.reading import HEADING, SPEAKER, STAGE_DIRECTION
+from stylolib.text.structure import BROKEN_OFF, SPEECH
+from stylolib.text.structure import LINE as VERSE_LINE
 
 _DELETED, _VARIANTS = "deleted words", "variant readings"
 _ROLES = {
@@ -30,8 +34,8 @@ _ROLES = {
     "listBibl": Role("\n\n", "Citation"),
     "epigraph": Role("\n\n", "Epigraph"),
     "castList": Role("\n\n", "List of characters"),
-    "speaker": Role("\n", "Speaker"),
-    "stage": Role(" ", "Stage direction"),
+    "speaker": Role("\n", SPEAKER),
+    "stage": Role(" ", STAGE_DIRECTION),
     "note": NOTE,
     "figure": Role(" ", "Illustration note"),
 }
@@ -45,6 +49,8 @@ _OUTSIDE_DIVISIONS = {
     "commentary": "Note",
     "bibliography": "Citation",
 }
+_OUTER_MATTER = frozenset(("front", "back"))
+_LONGEST_NAME = 100
 _BREAKS = frozenset(("lb", "pb", "cb", "gb"))
 # These hold only elements, so white space in them is the file's layout.
 _WITHOUT_TEXT = frozenset(("choice", "app", "rdgGrp", "subst"))
@@ -56,6 +62,7 @@ _EDITED_AS = {"w": ("reg", "norm"), "orig": ("reg",), "sic": ("corr",), "abbr": 
 class TeiText(Writer):
     def __init__(self) -> None:
         super().__init__()
+        self.spans = []
         self._headers: list[Header] = []
         self._own_headers: list[Header] = []  # of texts, as against corpora
         self._header_depth = 0
@@ -93,7 +100,26 @@ class TeiText(Writer):
                 self._own_headers.append(self._headers[-1])
         elif "lang" in attributes and self._is_outermost(name):
             self.header["language"] = one_line(attributes["lang"])
-        return HIDDEN if self.hidden else self._role_in_text(name, attributes)
+        role = HIDDEN if self.hidden else self._role_in_text(name, attributes)
+        if not role.hidden and not role.cut:
+            self._mark(name, attributes)
+        return role
+
+    def _mark(self, name: str, attributes: Attributes) -> None:
+        if name == "l":
+            self.begin_span(VERSE_LINE, BROKEN_OFF if attributes.get("part") in ("I", "M") else "")
+        elif name in ("sp", "u", "said", "q"):
+            ids = [who.lstrip("#") for who in attributes.get("who", "").split()[:20]]
+            names = [next((h.people[who] for h in self._headers if h.people.get(who)), who) for who in ids]
+            self.begin_span(SPEECH, one_line(" and ".join(names))[:_LONGEST_NAME])
+        elif name == "lg" and self._is_poem(attributes):
+            self.begin_span(MARKED, "poem", attributes.get("n", ""))
+        elif _DIVISION.fullmatch(name) and _OUTER_MATTER.isdisjoint(self.path):
+            self.begin_span(MARKED, attributes.get("type", ""), attributes.get("n", ""))
+
+    def _is_poem(self, attributes: Attributes) -> bool:
+        """As against a stanza, or a song in a speech."""
+        return word_for(attributes.get("type", "")) == "Poem" and {"sp", "lg"}.isdisjoint(self.path[:-1])
 
     def _is_outermost(self, name: str) -> bool:
         return (name in ("TEI", "TEI.2", "text") and self.path.count("text") <= 1) or len(self.path) == 1

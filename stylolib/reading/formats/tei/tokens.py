@@ -81,6 +81,9 @@ class TeiTokens(TeiText):
         if join in ("right", "both"):
             self.layer.part("")
 
+    def position(self) -> int:
+        return self.layer.length
+
     def part(self, gap: str) -> None:
         if "\n" in gap:
             self.layer.part(gap)
