@@ -62,7 +62,7 @@ def document_of(name: str, text: intake.Imported) -> Document:
     words, tagged = intake.first_layers(reading.text, reading.tokens, is_message=reading.is_message)
     layers: dict[Layer, Tokens | None] = {"words": words, "tagged": tagged}
     own = {layer: tokens for layer, tokens in layers.items() if tokens and reading.tokens}
-    content = Content(reading.text, own)
+    content = Content(reading.text, own, reading.spans)
     content.words = words
     author, work = intake.label(description.author, description.work)
     document = MemoryStore().add(
@@ -165,7 +165,9 @@ def _shared_content(document: Document) -> Content:
     content = MemoryStore.content(document)
     if content.own_layers or not document.is_running_text:
         return content
-    return MemoryStore.content(_recent.get(content.text, lambda: MemoryStore().adopt(document, content)))
+    return MemoryStore.content(
+        _recent.get((content.text, content.spans), lambda: MemoryStore().adopt(document, content))
+    )
 
 
 def _read_string(name: str, text: str, language: str) -> Document:

@@ -145,24 +145,27 @@ def _settings(source: str, headings: Sequence[Cut], speakers: Sequence[Cut]) -> 
 
 def poem_titles(paragraphs: Sequence[Paragraph]) -> list[Cut]:
     """In a text that is mostly stanzas, each line in capitals or in title case that stands by itself above one."""
-    stanzas = [_is_stanza(paragraph.text) for paragraph in paragraphs]
-    if 2 * sum(stanzas) < len(paragraphs) - sum(stanzas) or 4 * sum(
-        len(paragraph.text) for paragraph, is_stanza in zip(paragraphs, stanzas, strict=True) if is_stanza
-    ) < 3 * sum(len(paragraph.text) for paragraph in paragraphs):
+    sample = [paragraph.text for paragraph in paragraphs[:: len(paragraphs) // 100 + 1]]
+    if 4 * sum(map(len, filter(_is_stanza, sample))) <= 3 * sum(map(len, sample)):
         return []
     titles = [
         paragraph
-        for paragraph, is_above in zip(paragraphs, stanzas[1:], strict=False)
-        if is_above and "\n" not in paragraph.text and _is_poem_title(paragraph.text)
+        for paragraph, below in pairwise(paragraphs)
+        if "\n" not in paragraph.text and _is_stanza(below.text) and _is_poem_title(paragraph.text)
     ]
     return [cut_of([title], HEADING) for title in titles] if len({own.text for own in titles}) >= 3 else []
 
 
 def _is_stanza(text: str) -> bool:
-    lines = text.count("\n") + 1
-    return lines >= 2 and len(text) <= lines * LONGEST_LINE * 0.8
+    lines = text.split("\n")
+    in_lower_case = sum(line[:1].islower() for line in lines)
+    return 2 * in_lower_case < len(lines) - 1 and len(text) <= len(lines) * LONGEST_LINE * 0.8
 
 
 def _is_poem_title(line: str) -> bool:
-    words = line.split()
-    return is_title(line) and words[0][0].isupper() and (line.isupper() or len(words) <= 6)
+    return (
+        is_title(line)
+        and line[0].isupper()
+        and line[-1].isalpha()
+        and (line.isupper() or line.count(" ") < 6)
+    )

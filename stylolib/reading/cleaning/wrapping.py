@@ -18,7 +18,8 @@ _WORD_END = re.compile(r"\w*")
 _AFTER_SUSPENDED_HYPHEN = frozenset(("and", "or", "und", "oder", "bzw", "sowie"))
 _PUNCTUATION = ",.;:!?…\"'“”‘’«»()[]_—"
 SPACELESS = re.compile("[\u0e00-\u0eff\u3001-\u9fff\uff01-\uff60]")
-_WIDEST_WRAP = 160
+_PAUSES = ",.;:!?"
+_WIDEST_WRAP, _WIDEST_VERSE = 160, 60
 
 
 def unwrap(text: str, *, dense: bool = False) -> str:
@@ -99,22 +100,19 @@ def _is_wrapped(lines: list[str], width: int) -> bool:
     """Wrapped prose has full lines that break off in mid-sentence; verse begins its lines with capitals."""
     step = len(lines) // 500 + 1
     pairs = zip(lines[::step], lines[1::step], strict=False)
-    broken = [
-        not line.endswith(SENTENCE_ENDS) and not below[0].isupper()
-        for line, below in pairs
-        if below and len(line) >= width * 0.8
-    ]
+    full = [(line, below) for line, below in pairs if below and len(line) >= width * 0.8]
+    broken = [not line.endswith(SENTENCE_ENDS) and not below[0].isupper() for line, below in full]
     narrowest = 15 if SPACELESS.search("".join(lines[:50])) else 36
     is_broken = narrowest <= width <= _WIDEST_WRAP and sum(broken) > len(broken) * 0.35
-    return is_broken and not _ends_with_clauses(lines, step)
+    return is_broken and not (width <= _WIDEST_VERSE and _end_with_clauses([line for line, _ in full]))
 
 
-def _ends_with_clauses(lines: list[str], step: int) -> bool:
+def _end_with_clauses(lines: list[str]) -> bool:
     """Verse in lower case, as Latin is printed. A wrap falls after a mark no more often than a space does."""
-    inner = [line for line, below in zip(lines[::step], lines[1::step], strict=False) if line and below]
-    words = [word for line in inner for word in line.split()[:-1]]
-    at_ends, inside = (sum(own[-1] in ",.;:!?" for own in items) for items in (inner, words))
-    return len(inner) >= 40 and at_ends / len(inner) > max(0.4, 2.5 * inside / len(words) if words else 1)
+    at_ends, inner = sum(line[-1] in _PAUSES for line in lines), "\n".join(lines)
+    if len(lines) < 40 or at_ends < 0.4 * len(lines):
+        return False
+    return at_ends * inner.count(" ") > 2.5 * len(lines) * sum(inner.count(f"{mark} ") for mark in _PAUSES)
 
 
 def _double_spaced(lines: list[str], width: int) -> bool:
