@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Self
 
@@ -10,6 +11,7 @@ from django.utils import timezone
 from analysis.runs import analyse_only
 from corpora.models import Annotation, Corpus, Text, Version
 from projects.models import Job, Membership, Project, User
+from stylolib.reports.charts.author_colours import colour_by_author
 from stylolib.reports.schema import Report
 
 
@@ -65,11 +67,17 @@ class Run(models.Model):
     def report(self) -> Report:
         """As much of the result as the project may see. Whatever shows or sends a result starts from this."""
         report = Report.model_validate_json(self.result)
+        colour_by_author(report.sections, self.palette)
         if not self.closed_texts:
             return report
         if self.kind == "attribute" and not all(self.closed_texts.values()):
             report = analyse_only.without_steered_test(report)
         return analyse_only.screened(report, self.closed_texts.keys(), self.objection)
+
+    @cached_property
+    def palette(self) -> list[str]:
+        """The project's authors, in the order of their colours."""
+        return list(AuthorColour.objects.filter(project=self.project_id).values_list("author", flat=True))
 
     @cached_property
     def closed_texts(self) -> dict[int, bool]:
@@ -136,6 +144,25 @@ class RunText(models.Model):
         if self.purged:
             return False
         return self.own or (self.version.corpus is not None and self.version.corpus.can_read(user))
+
+
+class AuthorColour(models.Model):
+    """Authors take the palette's colours in the order in which a project's runs first read them, and keep them."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    author = models.CharField(max_length=200)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "author"], name="one_colour_an_author")]
+
+    def __str__(self) -> str:
+        return self.author
+
+    @classmethod
+    def assign(cls, project: Project, authors: Iterable[str | None]) -> None:
+        rows = [cls(project=project, author=author) for author in sorted(set(filter(None, authors)))]
+        cls.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 class CommentQuerySet(models.QuerySet["Comment"]):

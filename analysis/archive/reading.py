@@ -8,7 +8,7 @@ from django.utils import timezone
 from pydantic import ValidationError
 
 from analysis.archive import first_format, manifest
-from analysis.models import Comment, Run, RunText
+from analysis.models import AuthorColour, Comment, Run, RunText
 from corpora.browsing.criteria import Criteria
 from corpora.curating import labelling
 from corpora.models import Annotation, Batch, Corpus, Selection, Text, Upload, Version
@@ -183,6 +183,7 @@ class _Reader:
             )
             for position, text in enumerate(entry.texts)
         )
+        AuthorColour.assign(self.home, (text.author for text in entry.texts))
         self._comments(entry.comments, run=run)
 
     def _comments(self, entries: Sequence[manifest.Comment], **subject: Run | Text) -> None:

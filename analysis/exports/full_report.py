@@ -22,6 +22,7 @@ LONGEST_SHADED = 60_000
 MOST_ROWS = 2000
 COLUMNS_A_TABLE = 10
 DIGEST_LENGTH = 16
+TEXT_WIDTH = 170  # millimetres
 
 
 def as_html(run: Run, user: User) -> bytes:
@@ -90,7 +91,7 @@ def _parts(block: Block, texts: Sequence[RunText], user: User) -> list[dict[str,
         return [block.model_dump()]
     heading = {"kind": block.kind, "title": block.title, "note": block.note}
     if isinstance(block, Chart):
-        drawing = pictures.svg(block.spec)
+        drawing = pictures.svg(block.spec, width=TEXT_WIDTH, stretch=False)
         return [{**heading, "svg": drawing, "size": pictures.size(drawing)}]
     if isinstance(block, Shading):
         return [heading | _shading(block, texts[block.document], user)]

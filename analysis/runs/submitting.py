@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from analysis.models import Run, RunText
+from analysis.models import AuthorColour, Run, RunText
 from analysis.runs.analyse_only import require_harmless, with_fixed_cuts
 from analysis.storage.store import DatabaseStore
 from analysis.storage.vector_cap import trim_vectors
@@ -65,6 +65,7 @@ def submit(
     for snapshot in snapshots:
         snapshot.run = run
     RunText.objects.bulk_create(snapshots, batch_size=1000)
+    AuthorColour.assign(project, (snapshot.author for snapshot in snapshots))
     record(project=project, user=user, did="asked", what=run)
     return run
 

@@ -31,6 +31,11 @@ def formats(block: Block) -> list[str]:
     return list({"chart": pictures.FORMATS, "table": WRITERS}.get(block.kind, ()))
 
 
+@register.simple_tag
+def column_widths() -> dict[str, int]:
+    return pictures.COLUMNS
+
+
 @register.filter
 def is_public(block: Block) -> bool:
     return not isinstance(block, Shading | Files)

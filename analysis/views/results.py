@@ -2,7 +2,7 @@ import io
 from functools import cache
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import render
 from django.urls import path
 from django.utils.text import slugify
@@ -10,6 +10,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 
 from analysis.exports import full_report
+from analysis.forms.figures import FigureForm
 from analysis.models import Run
 from analysis.views.runs import get_run
 from projects.access import Request
@@ -36,10 +37,13 @@ def shading(request: Request, pk: int, section: int, block: int) -> HttpResponse
     return render(request, "analysis/_shading.html", context)
 
 
-def figure(request: Request, pk: int, section: int, block: int, extension: str) -> FileResponse:
+def figure(request: Request, pk: int, section: int, block: int, extension: str) -> HttpResponseBase:
     found = get_block(get_run(request, pk), section, block)
     if isinstance(found, Chart) and extension in pictures.FORMATS:
-        data = pictures.picture(found.spec, extension)
+        form = FigureForm(request.GET)
+        if not form.is_valid():
+            return HttpResponseBadRequest(form.errors["width"][0], content_type="text/plain")
+        data = pictures.picture(found.spec, extension, **form.cleaned_data)
     elif isinstance(found, Table) and extension in WRITERS:
         data = WRITERS[extension]([found.columns, *found.plain_rows()])
     else:

@@ -94,7 +94,6 @@ class PcaAttributor(Nearest):
             np.array([own for _, own in strongest]),
             marks={"color": {"value": palette.colour(0)}, "size": {"value": 18}},
             axes=self.axis_titles(),
-            first=[True] * len(strongest),
         )
         note = (
             f"The {len(strongest)} terms that weigh most. Texts that lie in a term's direction use it more."

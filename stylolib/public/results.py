@@ -52,12 +52,12 @@ class Picture:
     def __init__(self, chart: Chart) -> None:
         self._chart, self.spec = chart, chart.spec
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """As SVG, PNG or PDF, by the name's ending."""
+    def save(self, path: str | PathLike[str], *, width: float | None = None, grey: bool = False) -> None:
+        """As SVG, PNG or PDF, by the name's ending. `width` is a journal's, in millimetres."""
         extension = Path(path).suffix.lower().lstrip(".")
         if extension not in pictures.FORMATS:
             raise Refusal(f"A chart is saved as .svg, .png or .pdf, and {Path(path).name} is none of these.")
-        Path(path).write_bytes(pictures.picture(self.spec, extension))
+        Path(path).write_bytes(pictures.picture(self.spec, extension, width=width, grey=grey))
 
     def __repr__(self) -> str:
         return f"<Chart: {self._chart.title}>"

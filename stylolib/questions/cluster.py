@@ -203,8 +203,8 @@ class Cluster(VectorOptions, Experiment):
             return "These options give only one tree, so this shows nothing about how stable its groups are."
         return (
             f"The groups found in {'all' if self.strength == 1 else f'more than {self.strength:.0%}'} of "
-            f"{len(settings)} trees, from {settings[0][0]:,} to {settings[-1][0]:,} terms. A dot gives a group's "
-            "share of the trees, which shows stability and is no probability."
+            f"{len(settings)} trees, from {settings[0][0]:,} to {settings[-1][0]:,} terms. The number on a branch is "
+            "the percentage of the trees that have its group, which shows stability and is no probability."
         )
 
     def _network(self, key: Key, weights: Floats, distances: Floats, data: dict[str, Any]) -> Chart:

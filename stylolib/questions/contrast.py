@@ -242,7 +242,6 @@ def _plot(segments: Samples, side: Indices, points: Floats, names: list[str], si
         points[rows],
         marks=key.marks(),
         axes=[f"Share of its distinct terms that mark {name}" for name in names],
-        first=(side[rows] == PLACED).tolist(),
         number_format="~%",
     )
     note = (

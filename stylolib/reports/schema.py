@@ -98,6 +98,8 @@ class Shading(Part):
     document: int
     stretches: list[Stretch]
     note: str = ""
+    # Each label's place in the palette.
+    hues: dict[str, int] = {}
 
 
 FileName = Literal["table_with_frequencies.txt", "wordlist.txt", "distances.csv", "network.gexf", "tree.nwk"]

@@ -17,6 +17,17 @@ def test_the_band_has_tooltips_downloads_and_opens_its_passage(page, site, tmp_p
     with page.expect_download() as download:
         page.get_by_role("link", name="The hands in Unknown_Joint as SVG").click()
     assert "Words from the start" in download.value.path().read_text()
+    page.get_by_text("For a journal").first.click()
+    page.get_by_label("Greyscale").first.check()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="SVG").click()
+    assert 'width="85.00mm"' in download.value.path().read_text()
+    assert "#0072B2" not in download.value.path().read_text()
+
+    title = page.locator(".chart text", has_text="Words from the start")
+    for scheme, ink in (("dark", "#e6e3dc"), ("light", "#22252a")):
+        page.emulate_media(color_scheme=scheme)
+        expect(title).to_have_attribute("fill", ink)
     stretch = page.locator(".chart .mark-rect.role-mark").first.locator("path").nth(1)
     stretch.hover()
     expect(page.locator("#vg-tooltip-element")).to_contain_text("2,400")

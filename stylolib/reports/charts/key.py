@@ -30,7 +30,9 @@ class Key:
         """The page opens the passage of a datum that has `document`."""
         sample = self.samples[row]
         stretch = {} if sample.is_whole else {"start": sample.start, "end": sample.end}
-        return {"text": self.names[row], "group": self.groups[row], "document": sample.document.id, **stretch}
+        questioned = {"questioned": True} if sample.document.author is None else {}
+        named = {"text": self.names[row], "group": self.groups[row], "document": sample.document.id}
+        return named | stretch | questioned
 
     def marks(self) -> dict[str, Any]:
         return palette.by_group("group", sorted(set(self.groups)), title=self.title, apart=self.apart)
@@ -38,6 +40,12 @@ class Key:
 
 def shortened(name: str, length: int) -> str:
     return name if len(name) <= length else f"{name[: length - 7]}…{name[-6:]}"
+
+
+def short_names(names: Sequence[str], length: int) -> list[str]:
+    """Names stay whole where shortening would make two alike."""
+    short = Counter(shortened(name, length) for name in names)
+    return [name if short[shortened(name, length)] > 1 else shortened(name, length) for name in names]
 
 
 def distinct(names: Sequence[str]) -> list[str]:

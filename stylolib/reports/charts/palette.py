@@ -1,9 +1,14 @@
-"""Colours that colour-blind readers can tell apart (Okabe and Ito's), with shapes for when they run out."""
+"""Colours for groups, each with a shape."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8C6D31"]
+# Okabe and Ito's come first, since colour-blind readers can tell them apart. site.css repeats the list.
+COLOURS = [
+    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8C6D31", "#7B52C7", "#8FB82E"),
+    *("#C2185B", "#2EC4B6", "#F4978E", "#3F7D20", "#B39DDB", "#C9B800", "#D63AD6", "#A89584"),
+]
+LONGEST_NUMBERED = 7
 SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "triangle-right"]
 NEUTRAL = "#777777"
 # Viridis without its ends, which vanish on a dark or a light page.
@@ -20,7 +25,7 @@ def by_group(field: str, groups: Sequence[str], *, title: str, apart: str | None
     named = [group for group in groups if group != apart]
     # Only a legend's title is safe for users' text: a channel's own is written into expressions.
     legend = {"title": title, "symbolLimit": LONGEST_LEGEND}
-    if len(named) > len(COLOURS) and all(group.isascii() and group.isdigit() for group in named):
+    if len(named) > LONGEST_NUMBERED and all(group.isascii() and group.isdigit() for group in named):
         ramp = {"field": field, "type": "quantitative", "scale": {"scheme": RAMP, "zero": False}}
         test = f"!isNaN(toNumber(datum.{field}))"
         return {
@@ -38,3 +43,28 @@ def by_group(field: str, groups: Sequence[str], *, title: str, apart: str | None
         "color": {**common, "scale": {"domain": named, "range": colours}},
         "shape": {**common, "scale": {"domain": named, "range": shapes}},
     }
+
+
+def group_scales(part: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The scales that `by_group` made, anywhere in a spec, each with "color" or "shape"."""
+    if isinstance(part, list):
+        for item in part:
+            yield from group_scales(item)
+    elif isinstance(part, dict):
+        scale = part.get("scale") or {}
+        if part.get("type") == "nominal" and isinstance(scale.get("range"), list) and scale.get("domain"):
+            if set(scale["range"]) <= {*COLOURS, NEUTRAL}:
+                yield "color", scale
+            elif set(scale["range"]) <= {*SHAPES, "cross"}:
+                yield "shape", scale
+        yield from group_scales([own for key, own in part.items() if key != "data"])
+
+
+def groups_of(scale: dict[str, Any]) -> list[str]:
+    """All but the one that stands apart, which stays a grey cross."""
+    styles = zip(scale["domain"], scale["range"], strict=False)
+    return [group for group, style in styles if style not in (NEUTRAL, "cross")]
+
+
+def restyle(scale: dict[str, Any], styles: dict[str, str]) -> None:
+    scale["range"] = [styles.get(*pair) for pair in zip(scale["domain"], scale["range"], strict=False)]

@@ -63,7 +63,6 @@ def chart(
         marks=key.marks(),
         axes=axes,
         lines=[(row, other, HAIRLINE) for row, other in enumerate(nearest.tolist())],
-        first=(questioned & (questioned.sum() <= 20)).tolist(),
     )
     lines = f"A line joins each text to its nearest {'known ' if any_known else ''}text."
     return Chart(title=title, spec=spec, note=f"{lines} {note}", holds="figures")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from stylolib.reports.charts import palette
-from stylolib.reports.charts.key import Key, shortened
+from stylolib.reports.charts.key import Key, short_names
 from stylolib.reports.schema import Chart
 
 if TYPE_CHECKING:
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 WIDTH, LABEL_LENGTH, LETTER_WIDTH = 480, 34, 5.8
 MOST_AROUND = 130
+# A fork's support stands in a disc on its stem.
+DISC, STEM = 15, 24
+OUTLINED = {"fill": "white", "stroke": palette.NEUTRAL, "strokeWidth": 0.75}
 SUPPORT = {"field": "support", "type": "quantitative", "format": ".0%"}
 TIPS = [{"field": "text"}, {"field": "group"}]
 
@@ -35,9 +38,10 @@ def consensus_tree(tree: "Tree", key: Key, *, note: str) -> Chart:
     for node, children in tree.children.items():
         levels[node] = levels[children].max() + 1
     if tree.leaves <= MOST_AROUND:
-        spec = _around(tree, key, 1 - levels / levels.max())
+        spec = _around(tree, key, levels)
     else:
         spec = _in_rows(tree, key, levels, {"axis": None, "scale": {"reverse": True, "nice": False}})
+        spec["width"] = max(WIDTH, int(levels.max()) * STEM)
     return Chart(title="Bootstrap consensus tree", spec=spec, note=note, holds="figures")
 
 
@@ -54,6 +58,7 @@ def _in_rows(tree: "Tree", key: Key, across: np.ndarray, x_options: dict[str, An
         key,
         np.column_stack([x, y]).tolist(),
         branches,
+        stems={node: [x[node] + 0.5, y[node]] for node in tree.support},
         labels=[{} for _ in key.names],
         text={"align": "left", "dx": 9},
         size=(WIDTH, tree.leaves * int(np.clip(900 // tree.leaves, 12, 22))),
@@ -62,13 +67,14 @@ def _in_rows(tree: "Tree", key: Key, across: np.ndarray, x_options: dict[str, An
     )
 
 
-def _around(tree: "Tree", key: Key, radii: np.ndarray) -> dict[str, Any]:
+def _around(tree: "Tree", key: Key, levels: np.ndarray) -> dict[str, Any]:
     def point(radius: float, angle: float) -> list[float]:
         return [round(radius * np.cos(angle), 4), round(-radius * np.sin(angle), 4)]
 
     angles = 2 * np.pi * tree.places / tree.leaves
     # The root is a small ring, so that unresolved texts do not crowd into one point.
-    radii = 0.12 + 0.88 * radii
+    radius = max(tree.leaves * 13 / (2 * np.pi), STEM * levels.max() / 0.88, 150)
+    radii = np.append(1 - levels[:-1] * STEM / radius, 0.12)
     points = [point(radius, angle) for radius, angle in zip(radii, angles, strict=True)]
     branches = []
     for node, children in tree.children.items():
@@ -77,14 +83,14 @@ def _around(tree: "Tree", key: Key, radii: np.ndarray) -> dict[str, Any]:
         pieces = [*pairwise(arc), *((point(radii[node], angles[child]), points[child]) for child in children)]
         branches += [dict(zip(["x", "y", "x2", "y2"], [*one, *other], strict=True)) for one, other in pieces]
     degrees = np.degrees(angles[: tree.leaves]).round(1).tolist()
-    radius = max(tree.leaves * 13 / (2 * np.pi), 150)
-    side = 2 * round(radius + 12 + LETTER_WIDTH * min(max(map(len, key.names)), LABEL_LENGTH))
+    side = 2 * round(radius + 12 + LETTER_WIDTH * max(map(len, short_names(key.names, LABEL_LENGTH))))
     square = {"axis": None, "scale": {"domain": [-side / 2 / radius, side / 2 / radius], "nice": False}}
     return _spec(
         tree,
         key,
         points,
         branches,
+        stems={node: point(radii[node] - STEM / 2 / radius, angles[node]) for node in tree.support},
         labels=[
             {"turn": (angle - 180 * (90 < angle < 270)) % 360, "left": 90 < angle < 270} for angle in degrees
         ],
@@ -105,6 +111,7 @@ def _spec(
     points: list[list[float]],
     branches: list[dict[str, float]],
     *,
+    stems: dict[int, list[float]],
     labels: list[dict[str, Any]],
     text: dict[str, Any],
     size: tuple[int, int],
@@ -112,13 +119,30 @@ def _spec(
 ) -> dict[str, Any]:
     places = [dict(zip("xy", point, strict=True)) for point in points]
     leaves = [
-        {**key.datum(leaf), **places[leaf], **labels[leaf], "label": shortened(name, LABEL_LENGTH)}
-        for leaf, name in enumerate(key.names)
+        {**key.datum(leaf), **places[leaf], **labels[leaf], "label": name}
+        for leaf, name in enumerate(short_names(key.names, LABEL_LENGTH))
     ]
     forks = {
-        "data": {"values": [{**places[node], "support": share} for node, share in tree.support.items()]},
-        "mark": {"type": "circle", "color": palette.NEUTRAL, "size": 28, "opacity": 1},
+        "data": {
+            "values": [
+                # Rounded down, so that 100 means every tree.
+                {
+                    "x": x,
+                    "y": y,
+                    "support": tree.support[node],
+                    "percent": int(round(100 * tree.support[node], 6)),
+                }
+                for node, (x, y) in stems.items()
+            ]
+        },
         "encoding": {"tooltip": [SUPPORT]},
+        "layer": [
+            {"mark": {"type": "point", "size": DISC**2, "opacity": 1, **OUTLINED}},
+            {
+                "mark": {"type": "text", "fontSize": 7.5, "color": "black", "aria": False},
+                "encoding": {"text": {"field": "percent"}},
+            },
+        ],
     }
     return {
         "width": size[0],

@@ -8,7 +8,9 @@ from stylolib.reports.schema import Shading
 
 def shaded(text: str, shading: Shading) -> dict[str, Any]:
     labels = sorted({stretch.label for stretch in shading.stretches})
-    hues = {label: number % len(palette.COLOURS) for number, label in enumerate(labels)}
+    hues = {
+        label: shading.hues.get(label, number) % len(palette.COLOURS) for number, label in enumerate(labels)
+    }
     parts: list[dict[str, Any]] = []
     position = 0
     for stretch in sorted(shading.stretches, key=lambda stretch: stretch.start):

@@ -1,24 +1,29 @@
 import csv
 import io
+import re
 import shlex
 import threading
 from contextlib import suppress
 from html import unescape
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pypdfium2
 import pytest
+from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.urls import reverse
 from lxml import etree
 
 from analysis.models import Run
+from analysis.runs.actions import delete_run
 from stylolib.questions import specs
 from stylolib.reading.formats.frequency_tables import unpacked
+from stylolib.reports.charts import palette
 from stylolib.reports.exports import pictures
-from stylolib.reports.schema import Report, Section, Shading, Stretch
+from stylolib.reports.schema import Chart, Report, Section, Shading, Stretch
 from tests.building import add_files, corpus_of, finished_run, prose
 
 # Markup of HTML, Typst, Vega's expressions and spreadsheets at once.
@@ -142,3 +147,24 @@ def test_drawing_fetches_nothing():
             pictures.svg({"data": {"url": f"http://127.0.0.1:{server.server_port}/a.json"}, "mark": "point"})
         server.shutdown()
     assert asked == []
+
+
+def test_an_author_has_one_colour_throughout_a_project(get, corpus, project, owner):
+    def colours(run):
+        (_, scale), *_ = palette.group_scales(run.report.blocks(Chart)[0].spec)
+        return dict(zip(scale["domain"], scale["range"], strict=True))
+
+    first = finished_run(corpus, owner, "cluster", pictures="dendrogram")
+    before = colours(first)
+    delete_run(run=first, user=owner)
+    styles = {"B_One.txt": 1, "B_Two.txt": 1, "Aa_Three.txt": 2, "Aa_Four.txt": 2, "Unknown_Five.txt": 1}
+    other = corpus_of(
+        project, {name: prose(own, n, 900) for n, (name, own) in enumerate(styles.items())}, "More"
+    )
+    later = colours(finished_run(other, owner, "cluster", pictures="dendrogram"))
+    assert later["B"] == before["B"]
+    assert later["Aa"] not in before.values()
+    shaded = finished_run(other, owner, method="svm", block=300).report.blocks(Shading)[0]
+    assert palette.colour(shaded.hues["B"]) == before["B"]
+    css = finders.find("stylosite/site.css")
+    assert re.findall(r"--hue: (#\w+)", Path(css).read_text()) == [own.lower() for own in palette.COLOURS]
