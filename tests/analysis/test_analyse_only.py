@@ -21,6 +21,7 @@ from projects.models import User
 from stylolib.errors import Refusal
 from stylolib.questions import specs
 from stylolib.questions.registry import EXPERIMENTS, METHODS
+from stylolib.reports.charts.author_colours import colour_by_author
 from stylolib.reports.schema import Chart, Link, Report, Section, Table
 from stylosite.api.models import Token
 from tests.building import add_files, corpus_of, prose, work_off
@@ -151,7 +152,9 @@ def test_options_and_job_types_that_nobody_has_judged_are_refused():
 def test_passages_of_ones_own_text_can_be_traced_and_those_of_a_closed_one_cannot(corpus, project):
     known = shared({"C_One.txt": prose(2, 0), "C_Two.txt": prose(2, 1)})
     run = ask(project, [corpus, known], "rolling", method="delta")
-    assert run.report == Report.model_validate_json(run.result)
+    stored = Report.model_validate_json(run.result)
+    colour_by_author(stored.sections, run.palette)
+    assert run.report == stored
     with pytest.raises(Refusal, match="single passages"):
         ask(project, [corpus, shared({"Unknown_Poem.txt": " ".join(POEM)})], "rolling")
 

@@ -53,9 +53,9 @@ def group_scales(part: Any) -> Iterator[tuple[str, dict[str, Any]]]:
     elif isinstance(part, dict):
         scale = part.get("scale") or {}
         if part.get("type") == "nominal" and isinstance(scale.get("range"), list) and scale.get("domain"):
-            if set(scale["range"]) <= {*COLOURS, NEUTRAL}:
+            if all(style in (*COLOURS, NEUTRAL) for style in scale["range"]):
                 yield "color", scale
-            elif set(scale["range"]) <= {*SHAPES, "cross"}:
+            elif all(style in (*SHAPES, "cross") for style in scale["range"]):
                 yield "shape", scale
         yield from group_scales([own for key, own in part.items() if key != "data"])
 
