@@ -8,13 +8,15 @@ Item = TypeVar("Item")
 MOST_ITEMS, MOST_CHARACTERS = 500, 1_000_000
 
 
-def batches(items: Iterable[Item], characters: Callable[[Item], int]) -> Iterator[list[Item]]:
+def batches(
+    items: Iterable[Item], characters: Callable[[Item], int], most_characters: int = MOST_CHARACTERS
+) -> Iterator[list[Item]]:
     batch: list[Item] = []
     size = 0
     for item in items:
         batch.append(item)
         size += characters(item)
-        if len(batch) == MOST_ITEMS or size >= MOST_CHARACTERS:
+        if len(batch) == MOST_ITEMS or size >= most_characters:
             yield batch
             batch, size = [], 0
     if batch:

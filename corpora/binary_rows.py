@@ -1,10 +1,10 @@
 """Reading and writing rows that hold whole texts or packed arrays, without escaping their bytes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db import connection, connections
+from django.db.models import Field, Model, QuerySet
 
 
 def raw_rows(rows: QuerySet[Any, Any]) -> list[Any]:
@@ -24,5 +24,52 @@ def _in_binary(execute: Any, sql: str, parameters: Any, many: bool, context: dic
 
 
 def insert(model: type[Model], rows: Iterable[Model], *, ignore_conflicts: bool = False) -> None:
-    """One at a time, since Django sends several as array literals, in which every value is escaped."""
-    model._default_manager.bulk_create(rows, batch_size=1, ignore_conflicts=ignore_conflicts)
+    """By COPY, or else one at a time: Django sends several as array literals, in which every value is escaped."""
+    if ignore_conflicts:
+        model._default_manager.bulk_create(rows, batch_size=1, ignore_conflicts=True)
+        return
+    if not (rows := list(rows)):
+        return
+    table, fields = model._meta.db_table, model._meta.concrete_fields
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT nextval(pg_get_serial_sequence(%s, 'id')::regclass) FROM generate_series(1, %s)",
+            [table, len(rows)],
+        )
+        keys = cursor.fetchall()
+    for row, (pk,) in zip(rows, keys, strict=True):
+        row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
+        row.pk, row._state.adding, row._state.db = pk, False, connection.alias
+    names = _listed(fields)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {names} FROM {table} LIMIT 0")
+        types = [column.type_code for column in cursor.description]
+        statement = f"COPY {table} ({names}) FROM STDIN (FORMAT BINARY)"
+        with connection.wrap_database_errors, cursor.copy(statement) as copy:
+            copy.set_types(types)
+            for row in rows:
+                copy.write_row([field.pre_save(row, True) for field in fields])
+
+
+def update(model: type[Model], rows: Sequence[Model], names: Sequence[str]) -> None:
+    """As `bulk_update`, which is a hundred times slower. It is for short values."""
+    if not rows:
+        return
+    by_name = {field.name: field for field in model._meta.concrete_fields}
+    table, fields = model._meta.db_table, [by_name[name] for name in ("id", *names)]
+    arrays = ", ".join(f"%s::{field.cast_db_type(connection)}[]" for field in fields)
+    assigned = ", ".join(f'"{field.column}" = changed."{field.column}"' for field in fields[1:])
+    database = connections[connection.alias]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {table} SET {assigned} FROM unnest({arrays}) AS changed ({_listed(fields)})"
+            f" WHERE {table}.id = changed.id",
+            [
+                [field.get_db_prep_save(getattr(row, field.attname), database) for row in rows]
+                for field in fields
+            ],
+        )
+
+
+def _listed(fields: Sequence[Field[Any, Any]]) -> str:
+    return ", ".join(f'"{field.column}"' for field in fields)

@@ -1,23 +1,26 @@
 """Tagging in the background, a piece to a unit, once for each version."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Case, OuterRef, QuerySet, Subquery, TextField, Value, When
 from django.db.models.functions import Coalesce, Substr
 
-from corpora.binary_rows import raw_rows
+from corpora.batching import batches
+from corpora.binary_rows import raw_rows, update
 from corpora.models import Annotation, Version
 from corpora.models.catalogue import TextQuerySet
-from projects.jobs.queue import add_units, start_jobs
+from projects.jobs.queue import add_units, cancel, start_jobs
 from projects.jobs.runner import UnitContext, action
 from projects.models import Job
 from stylolib.text.tagging.models import can_tag
-from stylolib.text.tagging.tagger import pieces, tag, tagger_name
+from stylolib.text.tagging.tagger import PIECE_CHARACTERS, pieces, tag, tagger_name
 from stylolib.text.tokens import Tokens
 
 Wanted = tuple[int, str]
+
+SHORT_TEXT = 3_000  # characters
 
 
 def tagged_layers(wanted: Iterable[Wanted]) -> QuerySet[Annotation]:
@@ -37,21 +40,42 @@ def taggable(wanted: Iterable[Wanted]) -> set[Wanted]:
 @transaction.atomic
 def request_tags(wanted: Iterable[Wanted], *, priority: Job.Priority) -> list[Job]:
     """See that these (version, language) pairs get tagged, and give the jobs that are still at it."""
-    pairs = sorted({pair for pair in wanted if can_tag(pair[1])})
-    layers = (Annotation(version_id=pk, layer=Annotation.Layer.TAGGED, language=code) for pk, code in pairs)
-    Annotation.objects.bulk_create(layers, batch_size=1000, ignore_conflicts=True)
-    locked = tagged_layers(pairs).filter(data=None).select_for_update(of=["self"], no_key=True).order_by("pk")
-    chosen = set(pairs)
-    pending = [
-        layer for layer in locked.select_related("job") if (layer.version_id, layer.language) in chosen
-    ]
-    idle = [layer for layer in pending if layer.job is None or layer.job.is_finished]
-    jobs = start_jobs("tag_text", [{"annotation": layer.pk} for layer in idle], priority=priority)
-    for layer, job in zip(idle, jobs, strict=True):
-        layer.job = job
-    Annotation.objects.bulk_update(idle, ["job"], batch_size=500)
-    Job.objects.filter(annotation__in=pending, priority__gt=priority).update(priority=priority)
-    return [layer.job for layer in pending if layer.job]
+    pairs = {pair for pair in wanted if can_tag(pair[1])}
+    layers = tagged_layers(pairs)
+    missing = sorted(pairs - set(layers.values_list("version", "language")))
+    new = (Annotation(version_id=pk, layer=Annotation.Layer.TAGGED, language=code) for pk, code in missing)
+    Annotation.objects.bulk_create(new, batch_size=5000, ignore_conflicts=True)
+    locked = layers.filter(data=None).select_for_update(of=["self"], no_key=True).order_by("pk")
+    rows = locked.values_list("pk", "version", "language", "version__characters", "job")
+    pending = {
+        pk: (characters, job) for pk, version, code, characters, job in rows if (version, code) in pairs
+    }
+    running = Job.objects.filter(pk__in={job for _, job in pending.values()}, finished=None).in_bulk()
+    Job.objects.filter(pk__in=running, priority__gt=priority).update(priority=priority)
+    idle = {pk: characters for pk, (characters, job) in pending.items() if job not in running}
+    return [*running.values(), *_start(idle, priority)]
+
+
+def _start(characters: Mapping[int, int], priority: Job.Priority) -> list[Job]:
+    """A job for each of these layers, but one for many that are short."""
+    long = [pk for pk, size in characters.items() if size > SHORT_TEXT]
+    jobs = start_jobs("tag_text", [{"annotation": pk} for pk in long], priority=priority)
+    layers = [Annotation(pk=pk, job=job) for pk, job in zip(long, jobs, strict=True)]
+    Annotation.objects.bulk_update(layers, ["job"], batch_size=500)
+    short = (pk for pk, size in characters.items() if size <= SHORT_TEXT)
+    groups = list(batches(short, characters.__getitem__, PIECE_CHARACTERS))
+    shared = start_jobs("tag_short_texts", [{} for _ in groups], priority=priority)
+    for group, job in zip(groups, shared, strict=True):
+        Annotation.objects.filter(pk__in=group).update(job=job)
+    return jobs + shared
+
+
+def stop_tagging(layers: QuerySet[Annotation]) -> None:
+    """Of layers that are about to go. A job that has other texts to tag goes on."""
+    jobs = Job.objects.filter(pk__in=layers.values("job"), finished=None)
+    others = Annotation.objects.filter(job__in=jobs).exclude(pk__in=layers.values("pk"))
+    for job in jobs.exclude(pk__in=others.values("job")):
+        cancel(job)
 
 
 def tag_in_background(texts: TextQuerySet) -> list[Job]:
@@ -100,6 +124,19 @@ def tag_text(context: UnitContext, annotation: int) -> None:
         common = {"version": layer.version_id, "language": layer.language}
         add_units(context.job, "tag_piece", [{**common, "start": a, "end": b} for a, b in ranges], stage=1)
         add_units(context.job, "join_pieces", [{"annotation": annotation, "tool": tool}], stage=2)
+
+
+@action
+def tag_short_texts(context: UnitContext) -> None:
+    """Each by itself, so that its tags do not depend on which texts came with it."""
+    rows = context.job.annotations.filter(data=None).order_by("pk")
+    layers = list(rows.values_list("pk", "language", "version__content"))
+    tools = {language: tagger_name(language) for language in {language for _, language, _ in layers}}
+    done = []
+    for pk, language, text in layers:
+        context.heartbeat()
+        done.append(Annotation(pk=pk, data=tag(text, language).to_bytes(), tool=tools[language]))
+    update(Annotation, done, ["data", "tool"])
 
 
 @action

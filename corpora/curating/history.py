@@ -9,7 +9,7 @@ from django.utils import timezone
 from corpora.curating.removal import drop_unheld
 from corpora.models import Annotation, Corpus, Segment, Upload, Version
 from corpora.models.content import IMPORTED
-from projects.jobs.queue import cancel
+from corpora.tagging import stop_tagging
 from projects.models import Job
 
 MOST_EARLIER_VERSIONS = 10
@@ -26,8 +26,7 @@ def retire(versions: Mapping[int, int]) -> None:
     tags = Annotation.objects.filter(
         version__in=versions, version__run_texts=None, layer=Annotation.Layer.TAGGED
     )
-    for job in Job.objects.filter(annotation__in=tags, finished=None):
-        cancel(job)
+    stop_tagging(tags)
     tags.exclude(tool=IMPORTED).only("pk").delete()
     _forget_oldest(list(versions.values()))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db import transaction
 
+from corpora.binary_rows import update
 from corpora.models import Annotation, Author, Corpus, Text, Work
 from corpora.models.content import IMPORTED
 from corpora.tagging import tag_in_background
@@ -51,7 +52,7 @@ def save(texts: Sequence[Text]) -> None:
     if not texts:
         return
     corpus, before = texts[0].corpus, _texts_by_author(texts[0].corpus)
-    Text.including_parts.bulk_update(texts, ["work", "language", "fields"], batch_size=500)
+    update(Text, texts, ["work", "language", "fields"])
     new_names = {own: name for name, own in _texts_by_author(corpus).items() if name not in before}
     follow_authors(corpus, {name: new_names[own] for name, own in before.items() if own in new_names})
     languages = {text.version_id: text.language for text in texts}

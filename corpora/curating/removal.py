@@ -9,11 +9,11 @@ from django.dispatch import Signal
 from django.template.defaultfilters import pluralize
 
 from corpora.curating import labelling
-from corpora.models import Corpus, EditionSurvey, Text, Upload, Version
+from corpora.models import Annotation, Corpus, EditionSurvey, Text, Upload, Version
 from corpora.models.content import PART
+from corpora.tagging import stop_tagging
 from projects.access import require
 from projects.activity import record
-from projects.jobs.queue import cancel
 from projects.models import Job, Project, User
 from stylolib.errors import Refusal
 from stylolib.wording import counted
@@ -204,8 +204,7 @@ def _with_samples(versions: Sequence[int]) -> list[int]:
 
 def _remove_derived(versions: Sequence[int]) -> None:
     """Whatever would go with a version is made from its content: layers, their vectors, indexes, surveys."""
-    for job in Job.objects.filter(annotation__version__in=versions, finished=None):
-        cancel(job)
+    stop_tagging(Annotation.objects.filter(version__in=versions))
     EditionSurvey.objects.filter(corpus__versions__in=versions).delete()
     for relation in Version._meta.related_objects:
         if relation.on_delete is models.CASCADE:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from corpora.binary_rows import insert, raw_rows
+from corpora.binary_rows import insert, raw_rows, update
 from corpora.curating import history, labelling
 from corpora.curating.cuts import seams_of
 from corpora.editions.surveys import request_survey
@@ -214,7 +214,7 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
         texts, update_conflicts=True, unique_fields=["corpus", "name"], update_fields=changed
     )
     history.retire(replaced)
-    Upload.objects.bulk_update([draft.upload for draft in taken], ["outcome", "problem"])
+    update(Upload, [draft.upload for draft in taken], ["outcome", "problem"])
     if spare:
         keeping.store_refusals(draft.upload for draft in spare)
         Version.objects.filter(pk__in=[draft.version.pk for draft in spare]).only("pk").delete()

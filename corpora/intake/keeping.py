@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from corpora.binary_rows import update
 from corpora.models import Batch, Text, Upload
 from stylolib.errors import Refusal
 from stylolib.reading import intake, limits
@@ -65,7 +66,7 @@ def refused(upload: Upload, problem: str) -> Upload:
 
 
 def store_refusals(uploads: Iterable[Upload]) -> None:
-    Upload.objects.bulk_update(uploads, ["outcome", "problem", "data"])
+    update(Upload, list(uploads), ["outcome", "problem", "data"])
 
 
 def groups(uploads: Iterable[Upload], most: int = FILES_A_UNIT) -> Iterator[list[Upload]]:

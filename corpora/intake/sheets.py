@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from corpora.binary_rows import insert, raw_rows
+from corpora.binary_rows import insert, raw_rows, update
 from corpora.intake import keeping
 from corpora.intake.guard import refuse_if_fatal, refusing_surprises, time_limit
 from corpora.models import Batch, Upload
@@ -67,4 +67,4 @@ def keep_messages(batch: Batch, files: Mapping[Upload, MessageFile]) -> Iterator
             " ".join(read.notices),
             read.columns,
         )
-    Upload.objects.bulk_update(files, ["outcome", "problem", "columns"], batch_size=500)
+    update(Upload, list(files), ["outcome", "problem", "columns"])

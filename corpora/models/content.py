@@ -56,7 +56,8 @@ class Annotation(models.Model):
     fingerprint = models.BinaryField(
         default=b"", help_text="For finding shared passages. Only words have one."
     )
-    job = models.OneToOneField(Job, models.SET_NULL, null=True, blank=True, related_name="annotation")
+    # Short texts share one.
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="annotations")
 
     class Meta:
         verbose_name = "token layer"

@@ -24,7 +24,13 @@ from stylolib.errors import Refusal
 from stylosite.embedded.home import check_space
 
 FAILURES_SHOWN, FAILURES_SINCE = 50, timedelta(days=7)
-KINDS = {"carry_out": "Run", "import_files": "Import", "tag_text": "Tagging", "index_corpus": "Indexing"}
+KINDS = {
+    "carry_out": "Run",
+    "import_files": "Import",
+    "tag_text": "Tagging",
+    "tag_short_texts": "Tagging",
+    "index_corpus": "Indexing",
+}
 
 
 @login_not_required

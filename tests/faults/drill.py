@@ -15,7 +15,11 @@ TEXTS = {"Unknown_Letter.txt": prose(1, 99, 3_000)} | {
     for work in range(3)
 }
 VICTIMS = ("child", "worker", "valkey", "postgres", "web")
-PHASES = {"import": {"import_files"}, "tagging": {"tag_text", "tag_piece"}, "experiment": {"carry_out"}}
+PHASES = {
+    "import": {"import_files"},
+    "tagging": {"tag_text", "tag_short_texts", "tag_piece"},
+    "experiment": {"carry_out"},
+}
 STORED = """
     SELECT upload.name, md5(upload.data), md5(content), layer, md5(annotation.data)
     FROM corpora_version version JOIN corpora_upload upload ON upload.id = upload_id
