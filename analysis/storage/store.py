@@ -8,6 +8,7 @@ from typing import get_args
 from django.db import transaction
 
 from analysis.models import FeatureVector, RunText
+from analysis.storage import kept_files
 from analysis.storage.read_ahead import ReadAhead
 from corpora.binary_rows import insert, raw_rows
 from corpora.models import Annotation, Version
@@ -49,12 +50,16 @@ class DatabaseStore:
             for text in texts
         ]
         self._texts = ReadAhead(self.documents, self._read_texts)
+        self._typed = ReadAhead(self.documents, self._read_typed)
         self._tokens = {
             layer: ReadAhead(self.documents, partial(self._read_tokens, layer)) for layer in get_args(Layer)
         }
 
     def text(self, document: Document) -> str:
         return self._texts[document.id]
+
+    def as_typed(self, document: Document) -> str:
+        return self._typed[document.id]
 
     def tokens(self, document: Document, layer: Layer) -> Tokens:
         self._annotation(document, layer)
@@ -115,6 +120,11 @@ class DatabaseStore:
         versions = {document.id: self._versions[document.id] for document in documents}
         contents = dict(Version.objects.filter(pk__in=versions.values()).values_list("pk", "content"))
         return {number: contents[pk] for number, pk in versions.items()}
+
+    def _read_typed(self, documents: Sequence[Document]) -> dict[int, str]:
+        self._heartbeat()
+        typed = kept_files.as_typed([self._versions[document.id] for document in documents])
+        return {document.id: typed[self._versions[document.id]] for document in documents}
 
     def _read_tokens(self, layer: Layer, documents: Sequence[Document]) -> dict[int, Tokens]:
         self._heartbeat()

@@ -62,7 +62,7 @@ def document_of(name: str, text: intake.Imported) -> Document:
     words, tagged = intake.first_layers(reading.text, reading.tokens, is_message=reading.is_message)
     layers: dict[Layer, Tokens | None] = {"words": words, "tagged": tagged}
     own = {layer: tokens for layer, tokens in layers.items() if tokens and reading.tokens}
-    content = Content(reading.text, own, reading.spans)
+    content = Content(reading.text, own, reading.spans, reading.as_typed)
     content.words = words
     author, work = intake.label(description.author, description.work)
     document = MemoryStore().add(
@@ -165,9 +165,8 @@ def _shared_content(document: Document) -> Content:
     content = MemoryStore.content(document)
     if content.own_layers or not document.is_running_text:
         return content
-    return MemoryStore.content(
-        _recent.get((content.text, content.spans), lambda: MemoryStore().adopt(document, content))
-    )
+    key = content.text, content.spans, content.as_typed
+    return MemoryStore.content(_recent.get(key, lambda: MemoryStore().adopt(document, content)))
 
 
 def _read_string(name: str, text: str, language: str) -> Document:

@@ -20,6 +20,9 @@ Layer = Literal["words", "tagged"]
 class Store(Protocol):
     def text(self, document: "Document") -> str: ...
 
+    def as_typed(self, document: "Document") -> str:
+        """All of the document's file, with its own spacing and marks. Empty if its format loses them."""
+
     def tokens(self, document: "Document", layer: Layer) -> Tokens: ...
 
     def structure(self, document: "Document") -> Structure: ...
@@ -69,6 +72,10 @@ class Document:
         return self._running_text().text(self)
 
     @property
+    def as_typed(self) -> str:
+        return self._running_text().as_typed(self)
+
+    @property
     def words(self) -> Tokens:
         return self._running_text().tokens(self, "words")
 
@@ -107,9 +114,14 @@ class Content:
     """A text and all that is derived from it, each part on first use. Several stores can share it."""
 
     def __init__(
-        self, text: str, own_layers: Mapping[Layer, Tokens] | None = None, spans: Iterable[Span] = ()
+        self,
+        text: str,
+        own_layers: Mapping[Layer, Tokens] | None = None,
+        spans: Iterable[Span] = (),
+        as_typed: str | None = None,
     ) -> None:
         self.text, self.spans = text, tuple(spans)
+        self.as_typed = text if as_typed is None else as_typed
         self.own_layers = dict(own_layers or {})
         self.derived: dict[tuple[str, Layer, str], bytes] = {}
         self._tags: dict[str, Tokens] = {}
@@ -131,7 +143,9 @@ class Content:
 
     def __getstate__(self) -> dict[str, Any]:
         """Only the tags take long to make again."""
-        return {key: vars(self)[key] for key in ("text", "spans", "own_layers", "_tags")} | {"derived": {}}
+        return {key: vars(self)[key] for key in ("text", "as_typed", "spans", "own_layers", "_tags")} | {
+            "derived": {}
+        }
 
 
 class MemoryStore:
@@ -181,6 +195,9 @@ class MemoryStore:
 
     def text(self, document: Document) -> str:
         return self.content(document).text
+
+    def as_typed(self, document: Document) -> str:
+        return self.content(document).as_typed
 
     def tokens(self, document: Document, layer: Layer) -> Tokens:
         content = self.content(document)
