@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from analysis.models import Run
 from stylolib.editions.options import EditionOptions
+from stylolib.editions.respelling import Respelling
 from stylolib.errors import Refusal
 from stylolib.features.options import VectorOptions
 from stylolib.methods.delta import Delta
@@ -73,6 +74,7 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
         about = "." if is_told_below else f": {_continued(options.description())}"
         yield f"The method was {options.title}{about}"
         yield from [DETAILS[options.name]] if options.name in DETAILS else []
+    yield from filter(None, [Respelling(experiment).description()])
     if isinstance(options, EditionOptions):
         yield from _editions(options)
     if getattr(experiment, "closed_set", False):
@@ -102,8 +104,6 @@ def _editions(options: EditionOptions) -> Iterator[str]:
         "Any conventions of spelling or punctuation that divided the known texts along their authors were levelled "
         "in every text, or left out."
     )
-    if table := options.replacement_table():
-        yield f"Before that, a table of {counted(len(table), 'replacement')} was applied."
     masked = {"stop word": options.stop_words(), "name": options.masked_names()}
     if lists := [counted(len(words), noun) for noun, words in masked.items() if words]:
         yield f"The analyst had {listed(lists)} masked."

@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from analysis.runs.submitting import chosen_texts
 from corpora.models import Annotation, Author, Corpus, Text
 from projects.models import Project
-from stylolib.editions.options import EditionOptions
+from stylolib.editions.options import EditionOptions, SpellingOptions
 from stylolib.errors import Refusal
 from stylolib.features.catalogue import SetOptions
 from stylolib.features.sampling import SamplingOptions
@@ -37,6 +37,7 @@ MOST_GROUPS = 500
 GROUPS: dict[type[Options], str] = {
     TermOptions: "What to count",
     SelectionOptions: "Which terms to use",
+    SpellingOptions: "Editions",
     EditionOptions: "Editions",
     SamplingOptions: "Sampling",
     SetOptions: "Syntactic features",

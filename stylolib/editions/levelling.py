@@ -9,6 +9,7 @@ import numpy as np
 
 from stylolib.editions.marks import STAND_INS, have_lost_punctuation
 from stylolib.editions.options import EditionOptions
+from stylolib.editions.respelling import Respelt
 from stylolib.editions.survey import Survey, parts
 from stylolib.editions.usage import Usage
 from stylolib.features.terms import Terms
@@ -22,7 +23,7 @@ HIDDEN = "\ua78f"
 LEAST_SHARE_LEFT = 0.6
 TOO_LITTLE_LEFT = (
     "The known texts' editions differ so much that too few words are left to compare: use editions of one kind, or "
-    "give a replacement table."
+    "choose a table under “Old spelling”."
 )
 
 
@@ -30,12 +31,16 @@ class Levelling:
     """It is learned from the known texts alone, and applies to the questioned ones too."""
 
     def __init__(self, known: Sequence[Document], options: EditionOptions) -> None:
-        self.replacements = options.replacement_table()
         self.stop_words, self.names = options.stop_words(), options.masked_names()
         self.usage = Usage.of(known)
-        if self.replacements:
-            self.usage = self.usage.as_terms([self._replaced(term).split() for term in self.usage.terms])
-        self.survey = Survey.of(self.usage, several_languages=len({text.language for text in known}) > 1)
+        several = len({text.language for text in known}) > 1
+        sides: list[list[str]] = []
+        if printed := [text.printed for text in known if isinstance(text, Respelt)]:
+            self.usage = self.usage.as_terms([term.split() for term in self.usage.terms])
+            # No table mends an edition's rarer words, its marks, or the tagger's errors on it.
+            before = Survey.of(Usage.of(printed), several_languages=several).spelling
+            sides = before.sides if before.is_pervasive else []
+        self.survey = Survey.of(self.usage, several_languages=several, printed_sides=sides)
         self.pervasive = self.survey.spelling.is_pervasive
         self.stripped = have_lost_punctuation(known)
         self.punctuation = options.use_punctuation and not self.stripped and not self.pervasive
@@ -46,7 +51,7 @@ class Levelling:
     @cached_property
     def changes_nothing(self) -> bool:
         rules = self.survey.spelling.rules + self.survey.spelling.accent_rules
-        changes = self.replacements, self.stop_words, self.names, rules, self._marks
+        changes = self.stop_words, self.names, rules, self._marks
         return self.punctuation and self.capitals and not any(changes)
 
     @property
@@ -91,23 +96,14 @@ class Levelling:
     @cached_property
     def _digest(self) -> str:
         counts = self.usage.counts
-        lists = self.replacements, sorted(self.stop_words), sorted(self.names), self.usage.terms
-        digest = hashlib.sha256(repr([self.punctuation, *lists]).encode())
+        lists = sorted(self.stop_words), sorted(self.names), self.usage.terms
+        digest = hashlib.sha256(repr([self.punctuation, self.survey.spelling.printed_sides, *lists]).encode())
         for array in (counts.data, counts.indices, counts.indptr):
             digest.update(array.tobytes())
         return digest.hexdigest()[:24]
 
-    def _replaced(self, form: str) -> str:
-        new = self.replacements.get(form.casefold().replace("’", "'"))
-        if new is None:
-            return form
-        # A word must stay a word and a mark a mark, or samples would lose their places.
-        if is_word(new) != is_word(form):
-            return HIDDEN if is_word(form) else ""
-        return new.capitalize() if form[0].isupper() else new
-
     def _levelled(self, form: str) -> str:
-        if not is_word(form := self._replaced(form)):
+        if not is_word(form):
             if form[:1].isdigit():
                 return form
             # Where each of two marks stands in for the other, both become one.

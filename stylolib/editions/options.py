@@ -1,9 +1,11 @@
-"""What a user can add to the levelling."""
+"""How a user has the spelling read, and what they can add to the levelling."""
 
 import re
+from typing import Literal
 
 from pydantic import Field, field_validator
 
+from stylolib.editions.tables import TableName
 from stylolib.features.selection import LONGEST_LIST
 from stylolib.options import Options
 from stylolib.reading.cleaning.characters import normalise_characters
@@ -17,7 +19,12 @@ _ROW = re.compile(
 )
 
 
-class EditionOptions(Options):
+class SpellingOptions(Options):
+    spelling: Literal["as-printed", TableName] = Field(
+        "as-printed",
+        title="Old spelling",
+        description="A ready-made table that gives each word one spelling, in old and modern editions alike.",
+    )
     replacements: str = Field(
         "",
         max_length=LONGEST_LIST,
@@ -25,6 +32,18 @@ class EditionOptions(Options):
         description="On each line a word or mark, then what to read in its place, as in “vertue, virtue”.",
         json_schema_extra={"file": True},
     )
+
+    @field_validator("replacements")
+    @classmethod
+    def _is_readable(cls, text: str) -> str:
+        _table(text)
+        return text
+
+    def replacement_table(self) -> dict[str, str]:
+        return _table(self.replacements)
+
+
+class EditionOptions(Options):
     stop_list: str = Field(
         "",
         max_length=LONGEST_LIST,
@@ -42,15 +61,6 @@ class EditionOptions(Options):
     use_punctuation: bool = Field(
         True, title="Use punctuation", description="Untick it if editors, not the authors, chose the marks."
     )
-
-    @field_validator("replacements")
-    @classmethod
-    def _is_readable(cls, text: str) -> str:
-        _table(text)
-        return text
-
-    def replacement_table(self) -> dict[str, str]:
-        return _table(self.replacements)
 
     def stop_words(self) -> frozenset[str]:
         return frozenset(read_word_list(_folded(self.stop_list)))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -34,9 +34,10 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class Spelling:
-    """`words` are in lower case."""
+    """`words` are in lower case. `printed_sides` are groups of authors who stood apart before a table respelt them."""
 
-    def __init__(self, words: Usage, *, level: bool = True) -> None:
+    def __init__(self, words: Usage, *, level: bool = True, printed_sides: Sequence[list[str]] = ()) -> None:
+        self.printed_sides = printed_sides
         rules = _distinct(find_substitutions(words)) if level else []
         # Editions that differ in some accents differ in others, so all are dropped. That says nothing of the rest.
         self.accent_rules = [rule for rule in rules if rule.is_of_accents]
@@ -64,7 +65,13 @@ class Spelling:
     @property
     def is_pervasive(self) -> bool:
         of_spelling = not all(rule.may_be_inflection for rule in self.rules)
-        return (of_spelling and self.share >= PERVASIVE_SHARE) or bool(self.lacking)
+        return (of_spelling and self.share >= PERVASIVE_SHARE) or bool(self.lacking or self.printed_sides)
+
+    @property
+    def sides(self) -> list[list[str]]:
+        """The groups of authors that some convention sets apart."""
+        sides = [self.words.named(rule.side) for rule in self.rules] + [[own] for own in self.lacking]
+        return list(map(list, dict.fromkeys(map(tuple, [*sides, *self.printed_sides]))))
 
     def examples(self) -> list[Substitution]:
         """The rules as a reader should see them: each once, from the smaller side, with the pairs that were joined."""
@@ -93,9 +100,8 @@ class Spelling:
     def shared(self) -> frozenset[str]:
         """The folded words that no side lacks. Any other may be a spelling that was not recognised."""
         folded = self.folded
-        sides = [rule.side for rule in self.rules] + [np.array(folded.authors) == own for own in self.lacking]
         kept = np.ones(len(folded.terms), bool)
-        for side in {side.tobytes(): side for side in sides}.values():
+        for side in (np.isin(folded.authors, authors) for authors in self.sides):
             rates = np.array([folded.rates(side), folded.rates(~side)])
             # A side with little text lacks most words by chance.
             sizes = np.array([side @ folded.sizes, ~side @ folded.sizes])

@@ -1,5 +1,6 @@
 """The conventions that divide a set of texts along their authors, and how a report or a corpus page tells them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -26,9 +27,11 @@ class Survey:
     without_capitals: list[str]
 
     @classmethod
-    def of(cls, tokens: Usage, *, several_languages: bool = False) -> Self:
+    def of(
+        cls, tokens: Usage, *, several_languages: bool = False, printed_sides: Sequence[list[str]] = ()
+    ) -> Self:
         words = tokens.as_terms([parts(term) if is_word(term) else [] for term in tokens.terms])
-        spelling = Spelling(words)
+        spelling = Spelling(words, printed_sides=printed_sides)
         if several_languages and spelling.is_pervasive and spelling.share_left < 0.5:
             # What divides these authors is their language, which no levelling mends.
             spelling = Spelling(words, level=False)
@@ -47,6 +50,10 @@ class Survey:
             Convention([author], "next to none of many common words", f"such as {listed(words[:EXAMPLES])}")
             for author, words in self.spelling.lacking.items()
         ]
+        if sides := self.spelling.printed_sides:
+            found.append(
+                Convention(min(sides, key=len), "a spelling of their own, as printed", "respelt by table")
+            )
         found += [
             Convention(authors, f"next to no “{mark}”", f"the others have {rate:.1f} in 1,000 words")
             for mark, authors, rate in self.missing_marks
@@ -57,7 +64,7 @@ class Survey:
 
     def summary(self) -> str:
         """It quotes no word of the texts."""
-        spelt = self.spelling.examples() or self.spelling.lacking
+        spelt = self.spelling.examples() or self.spelling.lacking or self.spelling.printed_sides
         kinds = ["spelling"] * bool(spelt) + ["punctuation"] * bool(
             self.missing_marks or self.without_capitals
         )

@@ -31,8 +31,8 @@ _PRONOUNS = {
     + _declined("mo two swo", "i,im,ich,imi")
     + " "
     + _declined("nasz wasz", "a,e,ego,ej,emu,ą,ym,ych,ymi"),
-    "la": "ego mei mihi me tu tui tibi te nos nobis vos uos vobis uobis sui sibi se noster vester "
-    + _declined("me tu su nostr vestr", "us,a,um,i,ae,o,am,os,as,is,orum,arum"),
+    "la": "ego mei mihi me tu tui tibi te nos nobis vos uos vobis uobis sui sibi se noster vester uester "
+    + _declined("me tu su nostr vestr uestr", "us,a,um,i,ae,o,am,os,as,is,orum,arum"),
 }
 
 

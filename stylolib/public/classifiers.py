@@ -14,6 +14,8 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from stylolib.editions.options import SpellingOptions
+from stylolib.editions.respelling import Respelling
 from stylolib.errors import Refusal
 from stylolib.methods import auto
 from stylolib.methods.answers import Answer
@@ -45,7 +47,7 @@ class Classifier(ClassifierMixin, TextEstimator):
 
     def job_options(self) -> dict[str, Any]:
         """The options with which a job uses this method."""
-        fields = self.method.model_fields
+        fields = self.method.model_fields | SpellingOptions.model_fields
         options = {name: getattr(self, name) for name in [*fields, "seed"]}
         return {"method": self.method.name, **plain(options, fields)}
 
@@ -64,7 +66,8 @@ class Classifier(ClassifierMixin, TextEstimator):
         names = np.array(list(map(str, classes)))
         known = gathered(labelled(documents, names[owners].tolist(), groups))
         job.method.to_tag(known)
-        samples = job.method.cut(known)
+        self.respelling_ = Respelling(job)
+        samples = job.method.cut(self.respelling_.documents(known))
         self.attributor_ = job.method.estimator(seed=job.seed).fit(samples, samples.authors)
         self.classes_, self.spec_, self.known_ = classes, job.method, known
         return self
@@ -102,7 +105,7 @@ class Classifier(ClassifierMixin, TextEstimator):
     def _questioned(self, X: Any) -> tuple[list[Document], list[Document]]:
         check_is_fitted(self)
         questioned = (replace(text, author=None) for text in as_documents(X, self.language))
-        together = gathered([*self.known_, *questioned])
+        together = list(self.respelling_.documents(gathered([*self.known_, *questioned])))
         return together, together[len(self.known_) :]
 
     def _scores(self, X: Any) -> Floats:
@@ -173,7 +176,7 @@ CLASSIFIERS = {
         CalibratedClassifier if issubclass(method, auto.Auto) else Classifier,
         method.__name__,
         method.description(),
-        {**method.model_fields, "seed": Experiment.model_fields["seed"]},
+        method.model_fields | Experiment.model_fields,
         method=method,
     )
     for method in METHODS.values()

@@ -9,6 +9,8 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags as EstimatorTags
 from sklearn.utils.validation import check_is_fitted
 
+from stylolib.editions.options import SpellingOptions
+from stylolib.editions.respelling import Respelling
 from stylolib.features.catalogue import FeatureName, SetOptions
 from stylolib.features.options import VectorOptions
 from stylolib.features.sampling import SamplingOptions
@@ -44,7 +46,7 @@ SETS: dict[FeatureName, tuple[str, str]] = {
 }
 
 
-class TransformerOptions(VectorOptions):
+class TransformerOptions(SpellingOptions, VectorOptions):
     standardise: bool = Field(
         True,
         description="Give z-scores by the training texts. Relative frequencies, which False gives, are so "
@@ -68,6 +70,7 @@ class Transformer(TransformerMixin, TextEstimator):
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
         options = plain(self.get_params(), TransformerOptions.model_fields)
         spec = specs.build(TransformerOptions, {**options, "features": [self.feature_set]})
+        self.respelling_ = Respelling(spec)
         samples = self._samples(X)
         vectoriser = spec.vectoriser().fit(samples)
         vectors = vectoriser.transform(samples)
@@ -90,7 +93,7 @@ class Transformer(TransformerMixin, TextEstimator):
         return np.array(self.vectoriser_.names_, object)
 
     def _samples(self, X: Any) -> Samples:
-        return Samples.whole(gathered(as_documents(X, self.language)))
+        return Samples.whole(self.respelling_.documents(gathered(as_documents(X, self.language))))
 
 
 def _fields_of(name: FeatureName) -> Fields:
@@ -105,7 +108,8 @@ def _fields_of(name: FeatureName) -> Fields:
     return {
         key: field
         for key, field in TransformerOptions.model_fields.items()
-        if key in (*sizes, "standardise") or (name == "words" and key not in elsewhere)
+        if key in (*sizes, *SpellingOptions.model_fields, "standardise")
+        or (name == "words" and key not in elsewhere)
     }
 
 

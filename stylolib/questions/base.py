@@ -2,16 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from pydantic import Field, SerializeAsAny
 
 from stylolib.cautions import collecting
+from stylolib.editions.options import SpellingOptions
+from stylolib.editions.respelling import Respelling
 from stylolib.errors import Refusal
 from stylolib.methods.base import Method
-from stylolib.options import Options
 from stylolib.progress import Progress, silently
+from stylolib.questions.spelling import spelling_sections
 from stylolib.reports.schema import Block, Paragraph, Report, Section
 from stylolib.text.documents import Document, authors_of
 
@@ -46,7 +48,7 @@ class Study:
             raise Refusal("There is no questioned text to attribute: mark at least one text as questioned.")
 
 
-class Experiment(Options):
+class Experiment(SpellingOptions):
     """A job type's options. The class's docstring is its description, for users."""
 
     name: ClassVar[str]
@@ -77,8 +79,11 @@ class Experiment(Options):
         """Raise `Refusal` if the job is impossible. It runs before queueing, so it reads only labels."""
 
     def run(self, study: Study) -> Report:
+        respelling = Respelling(self)
+        study = replace(study, documents=respelling.documents(study.documents))
         with collecting() as cautions:
             report = self.report(study)
+        report.sections += spelling_sections(respelling, study.documents)
         if cautions:
             blocks: list[Block] = [Paragraph(text=text, caution=True) for text in cautions]
             report.sections.insert(0, Section(title="Take care", blocks=blocks))

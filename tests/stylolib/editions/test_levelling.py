@@ -4,7 +4,7 @@ import re
 import pytest
 
 from stylolib.editions.levelling import HIDDEN, Levelling
-from stylolib.editions.options import EditionOptions
+from stylolib.editions.options import EditionOptions, SpellingOptions
 from stylolib.editions.substitutions import END, Edit
 from stylolib.errors import Refusal
 from stylolib.questions import specs
@@ -75,10 +75,8 @@ def test_other_languages_are_not_taken_for_editions():
 
 
 def test_the_users_own_lists():
-    own = levelling(
-        corpus(), replacements="vertue, virtue\n; -> ,\ndon’t\tdo not", stop_list="thou", names="Rose"
-    )
-    assert levelled(own, "Vertue; Rose's rose, thou don't") == f"Virtue , {HIDDEN} rose , {HIDDEN} do not"
+    own = levelling(corpus(), stop_list="thou", names="Rose")
+    assert levelled(own, "Rose's rose, thou") == f"{HIDDEN} rose , {HIDDEN}"
     assert levelled(levelling(corpus(), use_punctuation=False), "No, 12 - it's not.") == "No 12 it's not"
 
 
@@ -86,7 +84,7 @@ def test_the_users_own_lists():
     "table", ["a,b", "a;b\r\n", "\ufeffA\tB", '"a","b"', "a = b", "a → b", "# old, new\n\na b\n"]
 )
 def test_a_replacement_table_as_people_save_it(table):
-    assert EditionOptions(replacements=table).replacement_table() == {"a": "b"}
+    assert SpellingOptions(replacements=table).replacement_table() == {"a": "b"}
 
 
 @pytest.mark.parametrize("line", ["alone", "two words, one", "a, b, c"])
