@@ -25,7 +25,7 @@ def test_editions_are_shown_and_the_users_lists_are_kept(page):
     page.get_by_role("button", name="Upload").click()
     row = page.locator("#editions").get_by_role("row").filter(has_text="“u” for “v”")
     row.get_by_role("link").first.click()
-    expect(page.locator("main mark").first).to_contain_text("u")
+    expect(page.locator("td.found").first).to_contain_text("u")
 
     page.goto(f"{project}ask/attribute/")
     page.get_by_label("The author is certainly one of the candidates").check()

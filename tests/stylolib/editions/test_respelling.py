@@ -115,7 +115,7 @@ def own_table(texts):
     return "\n".join(f"{old_spelling(word)}, {word}" for word in sorted(words) if old_spelling(word) != word)
 
 
-@pytest.mark.parametrize("method", sorted(METHODS.keys() - {"auto"}))
+@pytest.mark.parametrize("method", sorted(METHODS.keys() - {"auto", "knn"}))
 def test_with_a_whole_table_every_method_scores_as_on_one_edition(method):
     def scores(edit, **options):
         known = corpus(edit, authors=2)

@@ -12,6 +12,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.utils import estimator_checks
 
 import stylosite
+from stylolib.editions.options import SpellingOptions
 from stylolib.features.catalogue import FeatureName
 from stylolib.public import inputs
 from stylolib.public.classifiers import CLASSIFIERS, CalibratedClassifier, TextEstimator
@@ -83,7 +84,12 @@ def test_scikit_learns_own_checks(name, monkeypatch):
 @every_classifier
 def test_a_classifiers_parameters_are_its_specs_fields(name):
     kind = getattr(stylosite, name)
-    assert kind().get_params() == {**kind.method().model_dump(), "seed": 0, "language": ""}
+    assert kind().get_params() == {
+        **kind.method().model_dump(),
+        **SpellingOptions().model_dump(),
+        "seed": 0,
+        "language": "",
+    }
     assert all(f"\n{parameter} : " in kind.__doc__ for parameter in inspect.signature(kind).parameters)
     with pytest.raises(TypeError, match="no parameter “mfws”"):
         kind(mfws=1)
