@@ -35,7 +35,7 @@ class Levelling:
         self.usage = Usage.of(known)
         several = len({text.language for text in known}) > 1
         sides: list[list[str]] = []
-        if printed := [text.printed for text in known if isinstance(text, Respelt)]:
+        if printed := [text.original for text in known if isinstance(text, Respelt)]:
             self.usage = self.usage.as_terms([term.split() for term in self.usage.terms])
             # No table mends an edition's rarer words, its marks, or the tagger's errors on it.
             before = Survey.of(Usage.of(printed), several_languages=several).spelling

@@ -4,27 +4,24 @@ Only the tokens' forms change. Their places stay, so passages, links and the rea
 """
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import cast
 
 from stylolib.editions.options import SpellingOptions
 from stylolib.editions.tables import spelling_table
 from stylolib.reading.formats.frequency_tables import Frequencies
-from stylolib.text.documents import Document, Layer, Store
+from stylolib.text.documents import Document, Layer
+from stylolib.text.rereading import Reread, RereadingStore
 from stylolib.text.tokens import Column, Ints, Tokens
 from stylolib.wording import counted
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Respelt(Document):
-    printed: Document = field(repr=False)
-
+class Respelt(Reread):
     @cached_property
     def word_starts(self) -> Ints:
         """A mark that is read as a word, as & is, moves no passage."""
-        return self.printed.word_starts
+        return self.original.word_starts
 
 
 class Respelling:
@@ -39,15 +36,8 @@ class Respelling:
     def documents(self, printed: Sequence[Document]) -> Sequence[Document]:
         if not self.replacements and not self.table:
             return printed
-        stores = {text.store: _RespeltStore(text.store, self) for text in printed}
-        return [
-            Respelt(
-                **{own.name: getattr(text, own.name) for own in fields(Document)}
-                | {"store": stores[text.store]},
-                printed=text,
-            )
-            for text in printed
-        ]
+        stores = {store: _RespeltStore(self) for store in {text.store for text in printed}}
+        return [Respelt.of(text, store=stores[text.store]) for text in printed]
 
     def column(self, printed: Column) -> Column:
         if new := [form for form in printed.strings if form not in self._forms]:
@@ -66,41 +56,19 @@ class Respelling:
         return f"Every text was respelt by {', then by '.join(tables)}." if tables else ""
 
 
-class _RespeltStore:
-    def __init__(self, store: Store, respelling: Respelling) -> None:
-        self._store, self._respelling = store, respelling
-        self._latest: dict[Layer, tuple[Document, Tokens]] = {}
+class _RespeltStore(RereadingStore):
+    def __init__(self, respelling: Respelling) -> None:
+        super().__init__(f"respelt {respelling.key}")
+        self._respelling = respelling
+
+    def reread(self, original: Document, layer: Layer) -> Tokens:
+        tokens = original.layer(layer)
+        spelt = {key: self._respelling.column(tokens[key]) for key in {"form", "lemma"} & {*tokens.columns}}
+        return replace(tokens, columns={**tokens.columns, **spelt})
 
     def text(self, document: Document) -> str:
-        text = self._store.text(_printed(document))
+        text = super().text(document)
         return text if document.is_running_text else self._tabled(Frequencies.from_text(text)).to_text()
-
-    def tokens(self, document: Document, layer: Layer) -> Tokens:
-        # A method asks for the same text's tokens again for each of its passages.
-        if layer not in self._latest or self._latest[layer][0] is not document:
-            tokens = self._store.tokens(_printed(document), layer)
-            spelt = {
-                key: self._respelling.column(tokens[key]) for key in {"form", "lemma"} & {*tokens.columns}
-            }
-            self._latest[layer] = document, replace(tokens, columns={**tokens.columns, **spelt})
-        return self._latest[layer][1]
-
-    def fingerprints(self, documents: Sequence[Document]) -> list[bytes]:
-        return self._store.fingerprints(list(map(_printed, documents)))
-
-    def remember(
-        self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[Document], bytes]
-    ) -> Iterable[bytes]:
-        respelt = {_printed(document): document for document in keys}
-        return self._store.remember(layer, self._keys(keys), lambda printed: compute(respelt[printed]))
-
-    def remember_together(
-        self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[], bytes]
-    ) -> bytes:
-        return self._store.remember_together(layer, self._keys(keys), compute)
-
-    def _keys(self, keys: Mapping[Document, str]) -> dict[Document, str]:
-        return {_printed(document): f"{key} respelt {self._respelling.key}" for document, key in keys.items()}
 
     def _tabled(self, printed: Frequencies) -> Frequencies:
         counts: dict[str, float] = {}
@@ -109,10 +77,6 @@ class _RespeltStore:
             for word in form.split():
                 counts[word] = min(counts.get(word, 0) + count, printed.length)
         return Frequencies(printed.length, counts)
-
-
-def _printed(document: Document) -> Document:
-    return cast(Respelt, document).printed
 
 
 def _in_the_case_of(printed: str, word: str) -> str:

@@ -38,7 +38,7 @@ def spelling_sections(respelling: Respelling, documents: Sequence[Document]) -> 
 
 
 def _changes(text: Respelt) -> Counter[tuple[str, str]]:
-    old, new = text.printed.words["form"], text.words["form"]
+    old, new = text.original.words["form"], text.words["form"]
     pairs, times = np.unique(old.ids.astype(np.int64) * len(new.strings) + new.ids, return_counts=True)
     changes: Counter[tuple[str, str]] = Counter()
     for pair, count in zip(pairs.tolist(), times.tolist(), strict=True):

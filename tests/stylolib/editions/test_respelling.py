@@ -71,7 +71,7 @@ def test_an_old_edition_reads_as_a_modern_one(name):
 @given(st.text() | st.text("uvijyeqſ'’-& \u0301\u0303ςι\n"), st.sampled_from(get_args(TableName)))
 def test_tokens_keep_their_places_and_none_is_lost(text, name):
     (own,) = respelt(text, spelling=name)
-    assert np.array_equal(own.words.starts, own.printed.words.starts)
+    assert np.array_equal(own.words.starts, own.original.words.starts)
     assert all(map(str.strip, own.words["form"].values()))
     assert len(own.word_starts) == own.word_count
 
