@@ -51,6 +51,8 @@ class Run(models.Model):
     purged = models.DateTimeField(
         null=True, blank=True, help_text="When a text that it read was last purged."
     )
+    case = models.JSONField(default=dict, blank=True, help_text="The details for a court's report.")
+    repeat_of = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="repeats")
 
     objects = RunQuerySet.as_manager()
 
@@ -144,6 +146,22 @@ class RunText(models.Model):
         if self.purged:
             return False
         return self.own or (self.version.corpus is not None and self.version.corpus.can_read(user))
+
+
+class PastRun(models.Model):
+    """A run that was deleted, or that an archive did not bring. A court's report must still list it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    record = models.JSONField()
+    texts = models.JSONField(
+        default=list, help_text="Each one's version and name, and whether it was questioned."
+    )
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return str(self.record["name"])
 
 
 class AuthorColour(models.Model):

@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from analysis.views import archives, comments, jobs, overview, publishing, reading, results, run_lists, runs
+from analysis.views import (
+    archives,
+    comments,
+    court,
+    jobs,
+    overview,
+    publishing,
+    reading,
+    results,
+    run_lists,
+    runs,
+)
 
 urlpatterns = [
     path("projects/<int:pk>/", overview.project, name="project"),
@@ -14,6 +25,7 @@ urlpatterns = [
     path("runs/<int:pk>/delete/", runs.delete_run, name="delete-run"),
     path("runs/<int:pk>/cancel/", runs.cancel_run, name="cancel-run"),
     path("runs/<int:pk>/retry/", runs.retry_run, name="retry-run"),
+    path("runs/<int:pk>/repeat/", runs.repeat_run, name="repeat-run"),
     path("runs/<int:pk>/pin/", runs.pin_run, name="pin-run"),
     path("runs/<int:pk>/publish/", publishing.publish, name="publish-run"),
     path("runs/<int:pk>/unpublish/", publishing.unpublish, name="unpublish-run"),
@@ -21,6 +33,7 @@ urlpatterns = [
     path("comments/<int:pk>/delete/", comments.delete_comment, name="delete-comment"),
     path("published/<str:token>/", publishing.published, name="published"),
     path("", include(archives.urlpatterns)),
+    path("", include(court.urlpatterns)),
     path("", include(reading.urlpatterns)),
     path("", include(results.urlpatterns)),
 ]

@@ -18,6 +18,8 @@ COMMANDS = {
     "evaluate": "jobs",
     "run": "jobs",
     "replicate": "jobs",
+    "report": "court",
+    "reproduce": "court",
     "options": "options",
     "extract": "extract",
     "worker": "worker",

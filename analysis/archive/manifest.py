@@ -4,6 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
+from analysis.court.case import Case
+from analysis.court.records import RunRecord
+
 FORMAT = 2
 MANIFEST = "stylosite.json"
 
@@ -104,6 +107,7 @@ class Run(Record):
     result: Blob | None
     tags: list[str]
     pinned: bool
+    case: Case | None = None
     texts: list[RunText]
     comments: list[Comment]
 
@@ -116,3 +120,4 @@ class Manifest(Record):
     corpora: list[Corpus]
     selections: list[SavedSelection]
     runs: list[Run]
+    past_runs: list[RunRecord] = []

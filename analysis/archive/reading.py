@@ -8,7 +8,7 @@ from django.utils import timezone
 from pydantic import ValidationError
 
 from analysis.archive import first_format, manifest
-from analysis.models import AuthorColour, Comment, Run, RunText
+from analysis.models import AuthorColour, Comment, PastRun, Run, RunText
 from corpora.browsing.criteria import Criteria
 from corpora.curating import labelling
 from corpora.models import Annotation, Batch, Corpus, Selection, Text, Upload, Version
@@ -80,6 +80,9 @@ class _Reader:
             made.corpora.set(self.corpora[place] for place in selection.corpora)
         for run in contents.runs:
             self._run(run)
+        PastRun.objects.bulk_create(
+            PastRun(project=self.home, record=past.model_dump(mode="json")) for past in contents.past_runs
+        )
         for corpus in self.corpora:
             # The export may have come before the tagging ended.
             tag_in_background(corpus.texts.all())
@@ -164,6 +167,7 @@ class _Reader:
         run = Run.objects.create(
             project=self.home,
             **entry.model_dump(include={"name", "kind", "spec", "tags", "pinned", "signed"}),
+            case=entry.case.model_dump(exclude_defaults=True) if entry.case else {},
             # Anyone can edit an archive, so its results are not this server's word.
             libraries=entry.libraries | {"computed": "on another server, and imported"},
             job=_ended("carry_out", entry.state, entry.error),

@@ -1,14 +1,14 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db.models import F, Q, QuerySet
 
 from analysis.archive import manifest
-from analysis.models import Comment, Run, RunText
+from analysis.models import Comment, PastRun, Run, RunText
 from corpora.batching import batches
 from corpora.binary_rows import raw_rows
 from corpora.models import Annotation, Corpus, Text, Version
@@ -20,26 +20,28 @@ from projects.models import Job, Project, User
 def export_project(*, project: Project, user: User, to: IO[bytes]) -> None:
     """Shared corpora that the project has used go too, unless they are shared for analysis only."""
     require(project.is_owner(user))
-    with ZipFile(to, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(
-            manifest.MANIFEST, json.dumps(_Writer(project, archive).contents().model_dump(mode="json"))
-        )
+    write(to, lambda archive: Writer(project, archive))
     record(project=project, user=user, did="exported the project")
+
+
+def write(to: IO[bytes], writer: Callable[[ZipFile], "Writer"]) -> None:
+    with ZipFile(to, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(manifest.MANIFEST, json.dumps(writer(archive).contents().model_dump(mode="json")))
 
 
 def texts_staying_behind(project: Project) -> int:
     """How many that the project's runs read are not the project's to copy."""
     borrowed = RunText.objects.filter(run__project=project, own=False, purged=False)
     return (
-        borrowed.exclude(version__corpus__in=_exportable(project)).values("corpus", "name").distinct().count()
+        borrowed.exclude(version__corpus__in=exportable(project)).values("corpus", "name").distinct().count()
     )
 
 
-def _exportable(project: Project) -> QuerySet[Corpus]:
+def exportable(project: Project) -> QuerySet[Corpus]:
     return Corpus.objects.for_project(project).filter(Q(project=project) | Q(analyse_only=False))
 
 
-class _Writer:
+class Writer:
     def __init__(self, project: Project, archive: ZipFile) -> None:
         self.project, self.archive = project, archive
         self.blobs: set[str] = set()
@@ -49,7 +51,7 @@ class _Writer:
         used |= Q(pk__in=project.selections.values("corpora")) | Q(
             pk__in=project.comments.values("text__corpus")
         )
-        self.corpora = list(_exportable(project).filter(used))
+        self.corpora = list(exportable(project).filter(used))
         self.corpus_places: dict[int | None, int] = {
             corpus.pk: place for place, corpus in enumerate(self.corpora)
         }
@@ -59,7 +61,7 @@ class _Writer:
 
     def contents(self) -> manifest.Manifest:
         corpora = [self._corpus(corpus) for corpus in self.corpora]
-        runs = [self._run(run) for run in self.project.runs.listed().order_by("id")]
+        runs = [self.run_entry(run) for run in self.project.runs.listed().order_by("id")]
         selections = [
             manifest.SavedSelection(
                 name=selection.name,
@@ -74,10 +76,11 @@ class _Writer:
             format=manifest.FORMAT,
             name=self.project.name,
             question=self.project.question,
-            versions=list(self._versions()),
+            versions=list(self.version_entries()),
             corpora=corpora,
             selections=selections,
             runs=runs,
+            past_runs=[past.record for past in PastRun.objects.filter(project=self.project)],
         )
 
     def _corpus(self, corpus: Corpus) -> manifest.Corpus:
@@ -104,7 +107,7 @@ class _Writer:
         ]
         return manifest.Corpus(name=corpus.name, description=corpus.description, texts=texts)
 
-    def _run(self, run: Run) -> manifest.Run:
+    def run_entry(self, run: Run) -> manifest.Run:
         texts = [
             manifest.RunText(
                 name=text.name,
@@ -128,6 +131,7 @@ class _Writer:
                     for key in ("name", "kind", "spec", "created", "libraries", "tags", "pinned")
                 },
                 "signed": run.asked_by,
+                "case": run.case or None,
                 "state": run.job.state if run.job.is_finished else Job.State.CANCELLED,
                 "error": run.job.error,
                 "result": self._blob(run.report.model_dump_json().encode())
@@ -141,7 +145,7 @@ class _Writer:
     def _version(self, pk: int, *, withheld: bool = False) -> int:
         return self.places.setdefault((pk, withheld), len(self.places))
 
-    def _versions(self) -> Iterator[manifest.Version]:
+    def version_entries(self) -> Iterator[manifest.Version]:
         """Those that have been given a place."""
         sizes = dict(
             Version.objects.filter(pk__in=[pk for pk, _ in self.places]).values_list("pk", "characters")

@@ -1,17 +1,26 @@
-// The layout of a run's PDF. Its content comes from full_report.py, as data.
+// The layout of a run's PDF, and of the one for a court. The content comes as data, so none of it is markup.
 #let doc = json(bytes(sys.inputs.content))
 #let (faint, rule, accent) = (rgb("#5d636b"), rgb("#cfcabe"), rgb("#1f4e6b"))
 #let (text-width, text-height) = (17cm, 22.5cm)
 
 #set document(title: doc.title)
+#let court = doc.at("court", default: none)
 #set page(paper: "a4", margin: 2cm, numbering: "1")
+// A page that is taken out of a court's report must show where it belongs.
+#set page(numbering: "1 of 1", header: text(8.5pt, faint, court.head)) if court != none
+#set heading(numbering: "1.") if court != none
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en")
 #show heading: set block(above: 1.6em, below: 0.8em)
 
-#let caption(part) = block(sticky: true, above: 1.4em, below: 0.7em, strong(part.title))
+#let caption(part) = if part.title != "" { block(sticky: true, above: 1.4em, below: 0.7em, strong(part.title)) }
 #let note(part) = if part.note != "" { block(above: 0.7em, text(9pt, faint, part.note)) }
 // File names have no spaces to break at.
-#let breakable(name) = if name.len() < 24 { name } else { name.split("_").join([\_#h(0pt)]) }
+#let breakable(cell) = if cell.match(regex("^[0-9a-f]{64}$")) != none {
+  text(6.8pt, font: "DejaVu Sans Mono", cell)
+} else {
+  show regex("\\S{24,}"): word => word.text.matches(regex(".{1,16}[_/#@.]|.{1,16}")).map(piece => box(piece.text)).join()
+  cell
+}
 
 #let paragraph(part) = if part.caution {
   block(stroke: (left: 2pt + rgb("#8a5a00")), inset: (left: 8pt, y: 4pt), part.text)
@@ -30,7 +39,16 @@
   if fitted < 0.75 * scale { page(height: auto, drawn(scale)) } else { block(breakable: false, above: 1.4em, drawn(fitted)) }
 }
 
-#let figures(part) = {
+// A table without headings is a list of terms, each with its value.
+#let figures(part) = if part.columns.all(((name, _)) => name == "") {
+  caption(part)
+  grid(
+    columns: (4.2cm, 1fr),
+    gutter: 0.9em,
+    ..part.rows.map((((term, _), (value, _))) => (strong(term), breakable(value))).flatten(),
+  )
+  note(part)
+} else {
   caption(part)
   text(8.5pt, table(
     columns: part.columns.len(),
@@ -59,15 +77,40 @@
 
 #text(faint, doc.byline)
 
-#emph(doc.question)
+#if doc.question != "" { emph(doc.question) }
 
 #block(width: 100%, inset: 11pt, stroke: (top: 2pt + accent, rest: 0.5pt + rule), for sentence in doc.answer {
   par(text(12pt, sentence))
 })
 
-#for section in doc.sections {
+#let sections(list) = for section in list {
   heading(section.title)
   for part in section.blocks {
     (paragraph: paragraph, chart: chart, table: figures, shading: shading).at(part.kind)(part)
   }
 }
+
+#sections(doc.sections)
+
+#if court != none {
+  block(breakable: false, above: 1.6em, {
+    heading[Signature]
+    par(court.declaration)
+    grid(
+      columns: (2fr, 1fr),
+      column-gutter: 1.5cm,
+      row-gutter: 0.5em,
+      ..(box(height: 1.6cm, width: 100%, stroke: (bottom: 0.5pt)),) * 2,
+      court.signer, [Place and date],
+    )
+  })
+  for file in court.files {
+    pdf.attach(file.name, bytes(file.text), mime-type: "text/csv", description: file.about)
+  }
+  counter(heading).update(0)
+}
+
+#pagebreak(weak: true)
+#text(18pt, strong[Appendix])
+#set heading(numbering: "A.") if court != none
+#sections(doc.appendix)

@@ -4,8 +4,11 @@ import uuid
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.utils import timezone
 
-from analysis.models import Run
+from analysis.court.case import Case
+from analysis.court.history import lasting_record, reads_of
+from analysis.models import PastRun, Run
 from analysis.runs.analyse_only import require_harmless
 from analysis.runs.submitting import start
 from corpora.curating.removal import drop_unheld
@@ -82,6 +85,13 @@ def retry(*, run: Run, user: User) -> None:
     stopped = run.job
     if stopped.state not in (Job.State.FAILED, Job.State.CANCELLED):
         raise Refusal("Only a run that failed or was cancelled can be retried.")
+    _change(run, user, "retried", job=restart(run), result="", summary="")
+    stopped.delete()
+
+
+def restart(run: Run) -> Job:
+    """A new job for the run's own spec and texts."""
+    _lock(run)
     usable = Corpus.objects.for_project(run.project)
     if run.purged or run.texts.filter(own=False).exclude(version__corpus__in=usable).exists():
         raise Refusal(
@@ -89,9 +99,14 @@ def retry(*, run: Run, user: User) -> None:
         )
     if run.closed_texts:
         require_harmless(run.kind, run.spec, questioned=any(run.closed_texts.values()))
-    job = start(specs.parse(run.kind, run.spec), list(run.texts.all()))
-    _change(run, user, "retried", job=job, result="", summary="")
-    stopped.delete()
+    return start(specs.parse(run.kind, run.spec), list(run.texts.all()))
+
+
+@transaction.atomic
+def set_case(*, run: Run, user: User, case: Case) -> None:
+    require(run.project.can_edit(user))
+    if case != Case.model_validate(run.case):
+        _change(run, user, "changed the case's details of", case=case.model_dump(exclude_defaults=True))
 
 
 @transaction.atomic
@@ -99,11 +114,13 @@ def delete_run(*, run: Run, user: User) -> None:
     """Editors may delete their own runs, and owners anyone's."""
     require(run.can_delete(user))
     record(project=run.project, user=user, did="deleted the run", what=run.name)
-    job, versions = run.job, list(run.texts.values_list("version", flat=True))
+    job, reads = run.job, reads_of(run)
+    past = lasting_record(run).with_fate(f"deleted by {user} on {timezone.localdate()}")
+    PastRun.objects.create(project=run.project, record=past.model_dump(mode="json"), texts=reads)
     run.project.notices.filter(path__startswith=run.get_absolute_url()).delete()
     run.delete()
     job.delete()
-    drop_unheld(versions)
+    drop_unheld([read.version for read in reads])
 
 
 def _change(run: Run, user: User, did: str, **values: object) -> None:

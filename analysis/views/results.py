@@ -48,7 +48,7 @@ def figure(request: Request, pk: int, section: int, block: int, extension: str) 
         data = WRITERS[extension]([found.columns, *found.plain_rows()])
     else:
         raise Http404
-    return _download(data, _file_name(pk, found.title, extension))
+    return download(data, file_name(pk, found.title, extension))
 
 
 def data_file(request: Request, pk: int, name: FileName) -> FileResponse:
@@ -56,7 +56,7 @@ def data_file(request: Request, pk: int, name: FileName) -> FileResponse:
     blocks = [block for section in run.report.sections for block in section.blocks] if run.result else []
     if not any(isinstance(block, Files) and name in block.files for block in blocks):
         raise Http404
-    return _download(FILE_WRITERS[name](run.report.data), name)
+    return download(FILE_WRITERS[name](run.report.data), name)
 
 
 def whole_report(request: Request, pk: int, extension: str) -> FileResponse:
@@ -64,14 +64,14 @@ def whole_report(request: Request, pk: int, extension: str) -> FileResponse:
     write = {"html": full_report.as_html, "pdf": full_report.as_pdf}.get(extension)
     if write is None or not run.result:
         raise Http404
-    return _download(write(run, request.user), _file_name(pk, run.name, extension))
+    return download(write(run, request.user), file_name(pk, run.name, extension))
 
 
-def _file_name(pk: int, title: str, extension: str) -> str:
+def file_name(pk: int, title: str, extension: str) -> str:
     return f"run-{pk}-{slugify(title, allow_unicode=True)[:60]}.{extension}"
 
 
-def _download(data: bytes, name: str) -> FileResponse:
+def download(data: bytes, name: str) -> FileResponse:
     return FileResponse(io.BytesIO(data), as_attachment=True, filename=name)
 
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.forms.runs import RunForm
 from analysis.models import Run
-from analysis.runs import actions
+from analysis.runs import actions, repeating
 from analysis.runs.changes import changes
 from analysis.runs.settings import settings_of
 from projects.access import Request, require
@@ -38,6 +38,7 @@ def run(request: Request, pk: int) -> HttpResponse:
         "is_owner": run.project.is_owner(request.user),
         "has_form": run.kind in EXPERIMENTS,
         "changes": changes(run),
+        "agreement": repeating.agreement(run),
         "settings": settings_of(run) | run.libraries,
         "corpora": run.texts.order_by("corpus")
         .values("corpus")
@@ -86,6 +87,14 @@ def retry_run(request: Request, pk: int) -> HttpResponse:
     run = get_run(request, pk)
     with refusal_shown(request):
         actions.retry(run=run, user=request.user)
+    return redirect(run)
+
+
+@require_POST
+def repeat_run(request: Request, pk: int) -> HttpResponse:
+    run = get_run(request, pk)
+    with refusal_shown(request):
+        return redirect(repeating.repeat(run=run, user=request.user))
     return redirect(run)
 
 

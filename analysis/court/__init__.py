@@ -1,0 +1,1 @@
+"""A verification as a report that an expert can sign."""
