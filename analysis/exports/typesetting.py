@@ -5,13 +5,15 @@ import sys
 import threading
 from pathlib import Path
 
+from stylolib.reports.exports import fonts
+
 _one_at_a_time = threading.Lock()
 
 
 def typeset(content: str) -> bytes:
     """The content goes in as JSON, and is never read as markup."""
     with _one_at_a_time:
-        command = [sys.executable, "-P", __file__]
+        command = [sys.executable, "-P", __file__, *fonts.folders()]
         return subprocess.run(command, input=content.encode(), stdout=subprocess.PIPE, check=True).stdout
 
 
@@ -19,4 +21,5 @@ if __name__ == "__main__":
     import typst
 
     layout = Path(__file__).with_name("full_report.typ").read_bytes()
-    sys.stdout.buffer.write(typst.compile(layout, sys_inputs={"content": sys.stdin.buffer.read().decode()}))
+    inputs = {"content": sys.stdin.buffer.read().decode()}
+    sys.stdout.buffer.write(typst.compile(layout, font_paths=[*sys.argv[1:]], sys_inputs=inputs))

@@ -119,7 +119,7 @@ def _search(forms: Sequence[str]) -> str:
     """What to type to find these forms. Empty if no search does."""
     typed = "|".join(sorted(set(forms))[:MOST_TERMS])
     try:
-        readings = Phrase.parse(typed).readings()
+        phrase = Phrase.parse(typed)
     except Refusal:
         return ""
-    return typed if any(len(own) == 1 and own.slots[0].terms & set(forms) for own in readings) else ""
+    return typed if len(phrase) == 1 and phrase.slots[0].terms & set(forms) else ""

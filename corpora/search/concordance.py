@@ -27,7 +27,7 @@ class Hits(NamedTuple):
 
     entry: Entry
     places: NDArray
-    length: int
+    length: int | NDArray
     offset: int = 0
 
 
@@ -54,7 +54,8 @@ class Concordance:
             if stop <= 0:
                 break
             if len(own := places[max(start, 0) : stop]):
-                chosen.append(Hits(entry, own, length, offset))
+                lengths = np.broadcast_to(length, places.shape)[max(start, 0) : stop]
+                chosen.append(Hits(entry, own, lengths, offset))
             start, stop = start - len(places), stop - len(places)
         groups = (chosen[first : first + TEXTS_A_QUERY] for first in range(0, len(chosen), TEXTS_A_QUERY))
         return [line for group in groups for line in self._lines(group)]
@@ -107,17 +108,18 @@ def concordance(texts: TextQuerySet, phrase: Phrase, *, closed: Collection[int] 
 
     They are searched for single words only: a phrase's count would confirm each guess at the next word.
     """
-    readings = phrase.readings()
-    if min(map(len, readings)) > 1:
-        texts = texts.exclude(corpus__in=closed)
-    found: dict[int, list[Hits]] = defaultdict(list)
-    with index_entries(texts, layer_for(phrase.column)) as entries:
-        for reading in readings:
-            allowed = [entry for entry in entries if len(reading) == 1 or entry.corpus not in closed]
-            for hits in _hits(allowed, reading):
-                found[hits.entry.annotation] += [hits] if len(hits.places) else []
-    ordered = [hits for entry in entries for hits in found.get(entry.annotation, ())]
     if len(phrase) > 1:
+        texts = texts.exclude(corpus__in=closed)
+    with index_entries(texts, layer_for(phrase.column)) as entries:
+        scanned = [entry for entry in entries if phrase.characters and entry.corpus not in closed]
+        indexed = [entry for entry in entries if not phrase.characters or entry.corpus in closed]
+        found = {
+            hits.entry.annotation: hits
+            for hits in (*_scanned(scanned, phrase), *_hits(indexed, phrase))
+            if len(hits.places)
+        }
+    ordered = [found[entry.annotation] for entry in entries if entry.annotation in found]
+    if len(phrase.characters) > 1:
         # A closed corpus that lacks it as one word may have it as several, so its count is unknown.
         unknown = set(closed) - {hits.entry.corpus for hits in ordered}
         entries = [entry for entry in entries if entry.corpus not in unknown]
@@ -126,6 +128,15 @@ def concordance(texts: TextQuerySet, phrase: Phrase, *, closed: Collection[int] 
         [hits for hits in ordered if hits.entry.corpus not in closed],
         [hits for hits in ordered if hits.entry.corpus in closed],
     )
+
+
+def _scanned(entries: Sequence[Entry], phrase: Phrase) -> Iterator[Hits]:
+    """The index knows only whole words."""
+    for first in range(0, len(entries), TEXTS_A_QUERY):
+        layers = tokens_of(some := entries[first : first + TEXTS_A_QUERY])
+        for entry in some:
+            firsts, lasts = phrase.find(layers[entry.annotation])
+            yield Hits(entry, firsts, lasts - firsts + 1)
 
 
 def _hits(entries: Sequence[Entry], phrase: Phrase) -> Iterator[Hits]:

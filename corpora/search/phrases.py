@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from stylolib.errors import Refusal
 from stylolib.reading.cleaning.characters import normalise_characters
 from stylolib.reading.cleaning.typography import unify_token
-from stylolib.text.tokens import Tokens
-from stylolib.text.words import Kind, kind_of, tokenise
+from stylolib.text.tokens import Column, Tokens
+from stylolib.text.words import Kind, kind_of, tokenise, word_mask
 
 COLUMNS = {"form": "Word form", "lemma": "Lemma", "pos": "Word class", "tag": "Tag"}
 ANY = "*"
@@ -32,10 +32,10 @@ def term_of(string: str) -> str:
     return string.lower().replace("\n", " ")
 
 
-def _terms(chunk: str, column: str, *, segmented: bool) -> list[str]:
+def _terms(chunk: str, column: str) -> list[str]:
     if column != "form":
         return list(filter(None, MARKS_AROUND.split(chunk)))
-    tokens = tokenise("".join(map(_as_in_segmented_text, chunk)) if segmented else chunk)
+    tokens = tokenise("".join(map(_as_in_segmented_text, chunk)))
     return [chunk[start:end] for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)]
 
 
@@ -69,47 +69,52 @@ class Slot:
 
 @dataclass(frozen=True)
 class Phrase:
-    """`segmented` are its slots in a text of Chinese or the like whose spaces part its words, if they differ."""
+    """In Chinese or the like it also has `characters`, which are found wherever a dictionary has parted them."""
 
     column: str
     slots: tuple[Slot, ...]
-    segmented: tuple[Slot, ...] = ()
+    characters: str = ""
 
     @classmethod
     def parse(cls, typed: str, column: str = "form") -> Self:
         """Letter case is ignored, and forms are split and spelt as the texts' own are."""
         slots: list[Slot] = []
-        whole: list[Slot] = []
         typed = term_of(normalise_characters(typed)).strip()
         # People put a phrase in quotation marks, as for a search engine.
         for chunk in (quoted[1] if (quoted := QUOTED.fullmatch(typed)) else typed).split():
             chunk = unify_token(chunk) if column in ("form", "lemma") else chunk
             if column in ("form", "lemma") and ANY not in chunk and "|" not in chunk:
-                slots += [Slot(frozenset([term])) for term in _terms(chunk, column, segmented=False)]
-                whole += [Slot(frozenset([term])) for term in _terms(chunk, column, segmented=True)]
+                slots += [Slot(frozenset([term])) for term in _terms(chunk, column)]
             else:
                 slots.append(Slot.parse(chunk))
-                whole.append(slots[-1])
         if all(slot.is_free for slot in slots):
             raise Refusal("Type at least one word to look for.")
         if sum(len(slot.terms) + len(slot.stems) for slot in slots) > MOST_TERMS:
             raise Refusal(f"A search can have {MOST_TERMS} words at most: shorten it.")
-        return cls(column, tuple(slots), () if whole == slots else tuple(whole))
+        is_literal = column == "form" and ANY not in typed and "|" not in typed
+        letters = "".join(term for slot in slots for term in slot.terms) if is_literal else ""
+        is_unspaced = any(kind_of(letter) == Kind.SYLLABLE or letter == "\u0f0b" for letter in letters)
+        return cls(column, tuple(slots), letters if is_unspaced else "")
 
     def __len__(self) -> int:
         return len(self.slots)
 
-    def readings(self) -> list["Phrase"]:
-        """Each run of tokens that it can be."""
-        return [Phrase(self.column, slots) for slots in (self.slots, self.segmented) if slots]
-
     def find(self, tokens: Tokens) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The first token of each occurrence, in any reading, and its last."""
-        found = [(reading.firsts(tokens), len(reading)) for reading in self.readings()]
-        firsts = np.concatenate([own for own, _ in found])
-        lasts = np.concatenate([own + length - 1 for own, length in found])
-        order = np.argsort(firsts, kind="stable")
-        return firsts[order], lasts[order]
+        """The first token of each occurrence, and its last."""
+        if self.characters:
+            words = word_mask(tokens["form"])
+            # In a segmented text no two words touch.
+            if (words[:-1] & words[1:] & (tokens.starts[1:] == tokens.ends[:-1])).any():
+                return self._among_characters(tokens["form"])
+        firsts = self.firsts(tokens)
+        return firsts, firsts + len(self) - 1
+
+    def _among_characters(self, forms: Column) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        terms = list(map(term_of, forms.strings))
+        ends = np.cumsum(np.fromiter(map(len, terms), np.intp)[forms.ids])
+        text = "".join(np.array(terms, object)[forms.ids].tolist())
+        places = np.array([found.start() for found in re.finditer(re.escape(self.characters), text)], np.intp)
+        return ends.searchsorted(places, "right"), ends.searchsorted(places + len(self.characters))
 
     def firsts(self, tokens: Tokens) -> NDArray[np.intp]:
         """The first token of each occurrence of `slots`."""

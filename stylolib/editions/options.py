@@ -74,12 +74,17 @@ def _table(text: str) -> dict[str, str]:
     for number, line in enumerate(_folded(text).splitlines(), 1):
         if line.strip() and not line.startswith("#"):
             row = _ROW.fullmatch(line.strip()) if len(line) <= LONGEST_LINE else None
-            if not row or len(tokenise(row[2])) != 1:
+            if not row or not _is_one_token(row[2]):
                 raise ValueError(
                     f"line {number} of the replacement table should hold a word or mark, then another"
                 )
             table[row[2]] = row[4]
     return table
+
+
+def _is_one_token(typed: str) -> bool:
+    """Only the text can tell where a word of Chinese ends."""
+    return typed.isalpha() or len(tokenise(typed)) == 1
 
 
 def _folded(text: str) -> str:

@@ -10,6 +10,7 @@ from pydantic import Field, SerializeAsAny
 from stylolib.cautions import collecting
 from stylolib.editions.options import SpellingOptions
 from stylolib.editions.respelling import Respelling
+from stylolib.editions.segmenting import segmented_alike
 from stylolib.errors import Refusal
 from stylolib.methods.base import Method
 from stylolib.progress import Progress, silently
@@ -80,8 +81,8 @@ class Experiment(SpellingOptions):
 
     def run(self, study: Study) -> Report:
         respelling = Respelling(self)
-        study = replace(study, documents=respelling.documents(study.documents))
         with collecting() as cautions:
+            study = replace(study, documents=respelling.documents(segmented_alike(study.documents)))
             report = self.report(study)
         report.sections += spelling_sections(respelling, study.documents)
         if cautions:

@@ -1,8 +1,8 @@
 """The word layer: a tokeniser that needs no model and reads any script.
 
 A word is a run of letters and their marks, with single apostrophes and hyphens inside it. A number is
-a run of digits. Any other visible character is a token by itself, and so is each character of a script
-that is written without spaces, unless the text has been segmented: then its spaces part its words.
+a run of digits. Any other visible character is a token by itself. In a script that is written without spaces,
+ICU's dictionaries find the words, unless the text has been segmented: then its spaces part its words.
 """
 
 from enum import IntEnum
@@ -77,6 +77,10 @@ def tokenise(text: str) -> Tokens:
     # boundary[i] says that no token runs on from character i - 1 into character i.
     boundary = np.ones(len(kinds) + 1, bool)
     boundary[1:-1] = (kinds[1:] != kinds[:-1]) | (kinds[1:] > Kind.DIGIT.value)
+    syllables = kinds == Kind.SYLLABLE.value
+    if len(joints := np.flatnonzero(syllables[1:] & syllables[:-1]) + 1):
+        first = joints[0] - 1
+        boundary[joints] = np.isin(joints - first, _word_ends(text[first : joints[-1] + 1]))
     boundary[marks[marks > 0]] = False
     visible = kinds != Kind.SPACE.value
     starts = np.flatnonzero(boundary[:-1] & visible)
@@ -91,20 +95,36 @@ def tokenise(text: str) -> Tokens:
     return Tokens(starts.astype(np.int32), ends.astype(np.int32), {"form": Column(forms.strings, ids[twins])})
 
 
+def is_segmented(text: str) -> bool:
+    """Whether spaces part the words of a script that is written without them."""
+    return _is_segmented(*_encoded(text))
+
+
+def _is_segmented(alphabet: str, codes: NDArray) -> bool:
+    kinds = np.array([kind_of(character) for character in alphabet], np.uint8)
+    syllables = kinds == Kind.SYLLABLE.value
+    if not syllables.any():
+        return False
+    weights = syllables * np.array([1 if letter > "\u2e7f" else _WEIGHT_OF_A_LETTER for letter in alphabet])
+    bases = codes[kinds.take(codes) != Kind.MARK.value]
+    inside = syllables.take(bases)
+    runs = np.count_nonzero(inside[1:] & ~inside[:-1]) + inside[0]
+    spaced = np.count_nonzero(inside[:-2] & (bases[1:-1] == alphabet.rfind(" ")) & inside[2:])
+    return bool(spaced >= max(runs / 3, 2) and weights.take(bases).sum() <= _LONGEST_MEAN_WORD * runs)
+
+
+def _word_ends(text: str) -> NDArray[np.intp]:
+    from icu4py.breakers import WordBreaker
+
+    # From the words' lengths, since ICU's own offsets count a rare character twice.
+    return np.cumsum(np.fromiter(map(len, WordBreaker(text, "")), np.intp))
+
+
 def _kinds(alphabet: str, codes: NDArray) -> NDArray[np.uint8]:
     """The kind of each character of the alphabet, in this text."""
     kinds = np.array([kind_of(character) for character in alphabet], np.uint8)
-    syllables = kinds == Kind.SYLLABLE.value
-    if syllables.any():
-        weights = syllables * np.array(
-            [1 if letter > "\u2e7f" else _WEIGHT_OF_A_LETTER for letter in alphabet]
-        )
-        bases = codes[kinds.take(codes) != Kind.MARK.value]
-        inside = syllables.take(bases)
-        runs = np.count_nonzero(inside[1:] & ~inside[:-1]) + inside[0]
-        spaced = np.count_nonzero(inside[:-2] & (bases[1:-1] == alphabet.rfind(" ")) & inside[2:])
-        if spaced >= max(runs / 3, 2) and weights.take(bases).sum() <= _LONGEST_MEAN_WORD * runs:
-            kinds[syllables] = Kind.LETTER
+    if _is_segmented(alphabet, codes):
+        kinds[kinds == Kind.SYLLABLE.value] = Kind.LETTER
     if _TSHEG in alphabet:
         letters = np.array(["\u0f40" <= letter <= "\u0f6c" for letter in alphabet]).take(codes[1:])
         before = codes[:-1][letters]

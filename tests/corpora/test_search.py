@@ -168,13 +168,15 @@ def test_a_word_is_found_whether_or_not_the_text_is_segmented(project, owner, cl
     )
     if indexed:
         index(corpus)
-    for typed, expected in {"图书馆": ["图书馆"] * 4, "去 图书馆": ["去 图书馆", "去图书馆"]}.items():
+    # The dictionary takes 去图 for a word here, and a hit is shown in whole words.
+    for typed, times in {"图书馆": 4, "去 图书馆": 2, "图": 1 + 3, "书。他": 2}.items():
         found = concordance(corpus.texts.all(), Phrase.parse(typed))
-        assert ([line.found for _, line in found[0:9]], found.text_count) == (expected, 2)
+        lines = [line.found.replace(" ", "") for _, line in [*found[0:1], *found[1:9]]]
+        assert ([typed.replace(" ", "") in line for line in lines], found.text_count) == ([True] * times, 2)
     client.force_login(owner)
     for text in corpus.texts.all():
         page = client.get(text.get_absolute_url(), {"search": "图书馆"}).text
-        assert page.count(">图书馆</mark>") >= 2
+        assert page.count("图书馆</mark>") >= 2
     # In a closed text it is counted as one word, and never as a run of characters.
     assert concordance(corpus.texts.all(), Phrase.parse("图书馆"), closed={corpus.pk}).total == 2
-    assert not concordance(corpus.texts.all(), Phrase.parse("看书"), closed={corpus.pk}).searched
+    assert not concordance(corpus.texts.all(), Phrase.parse("馆看"), closed={corpus.pk}).searched

@@ -9,11 +9,12 @@ from lxml import etree
 
 from stylolib.errors import Refusal
 from stylolib.reports.charts import palette, plane, printed_plane
+from stylolib.reports.exports import fonts
 
 FORMATS = ("svg", "png", "pdf")
 PRINT = {
     "background": "white",
-    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "font": fonts.CHART_FONTS,
     "axis": {"labelFontSize": 11},
     "legend": {"labelFontSize": 12, "labelLimit": 300},
 }
@@ -84,8 +85,10 @@ def picture(spec: Spec, extension: str, *, width: float | None = None, grey: boo
 def _drawn(spec: Spec) -> str:
     import vl_convert
 
+    fonts.register()
     # No address is allowed, so nothing is fetched whatever a spec holds.
-    return xml_text(vl_convert.vegalite_to_svg(spec, config=PRINT, allowed_base_urls=[]))
+    drawing = vl_convert.vegalite_to_svg(spec, config=PRINT, allowed_base_urls=[])
+    return fonts.with_scripts_apart(xml_text(drawing))
 
 
 def _fit(spec: Spec, pixels: float, *, stretch: bool, is_plane: bool) -> None:

@@ -68,11 +68,11 @@ def test_numbered_stanzas_keep_their_first_lines(number, gap):
 )
 def test_segmented_text_keeps_its_words(words):
     assert words_of(words) == [word.rstrip("་") for word in words.split()]
-    assert len(words_of(words.replace(" ", ""))) > len(words.split())
+    assert len(words_of(words.replace(" ", ""))) >= len(words.split())
 
 
 def test_spaces_between_verses_are_no_segmentation():
-    assert len(words_of("床前明月光 疑是地上霜 举头望明月 低头思故乡")) == 20
+    assert max(map(len, words_of("床前明月光 疑是地上霜 举头望明月 低头思故乡"))) == 2
 
 
 @pytest.mark.parametrize(

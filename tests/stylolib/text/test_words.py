@@ -16,7 +16,13 @@ from stylolib.text.words import tokenise, word_mask
         ("кто-то пришёл", ["кто-то", "пришёл"]),
         ("كَتَبَ الوَلَدُ،", ["كَتَبَ", "الوَلَدُ", "،"]),
         ("हिन्दी भाषा।", ["हिन्दी", "भाषा", "।"]),
-        ("吾輩は猫。", ["吾", "輩", "は", "猫", "。"]),
+        ("吾輩は猫。", ["吾輩", "は", "猫", "。"]),
+        (
+            "𠮷。他們在臺灣學習中文，ABC 12年",
+            ["𠮷", "。", "他們", "在", "臺灣", "學習", "中文", "，", "ABC", "12", "年"],
+        ),
+        ("我们 明天 去 图书馆 看 书", ["我们", "明天", "去", "图书馆", "看", "书"]),
+        ("ภาษาไทยไม่มีช่องว่าง", ["ภาษา", "ไทย", "ไม่มี", "ช่อง", "ว่าง"]),
         ("", []),
     ],
 )
@@ -29,7 +35,7 @@ def test_numbers_and_marks_are_not_words():
 
 
 @settings(derandomize=True, max_examples=300)
-@given(st.text() | st.text("ab '-\u0301\u200d1中.\n"))
+@given(st.text() | st.text("ab '-\u0301\u200d1中国𠮷\0ก\u0e34.\n"))
 def test_tokens_lie_at_their_offsets_and_survive_storage(text):
     tokens = Tokens.from_bytes(tokenise(text).to_bytes())
     assert [text[a:b] for a, b in zip(tokens.starts, tokens.ends, strict=True)] == tokens["form"].values()
