@@ -33,6 +33,8 @@ DETAILS = {
     "agree. It tests for an outsider by the fit of known works whose author is withheld, and by who else writes "
     "on the text's subject.",
     "attribute": "The method was tested on known works held out whole, at the questioned texts' length.",
+    "verify": "The verifier was “{verifier}”. Its scores became ratios by a logistic regression on held-out known "
+    "passages, and were kept within those trials' empirical lower and upper bounds.",
     "cluster": "Terms and scales were taken from all the texts, and trees were grown with the linkage “{linkage}”.",
     "contrast": "Texts were cut into equal segments, and terms whose Zeta lay more than {threshold} from zero were "
     "taken as markers. Questioned texts had no part in the choice.",

@@ -67,14 +67,14 @@ class Pitfalls:
             )
         return [Section(title="What could mislead", blocks=blocks or [clear])]
 
-    def doubt(self, document: Document) -> Doubt | None:
-        """Why no calibration can speak for this text, if that is so."""
+    def doubt(self, document: Document, candidate: str = "") -> Doubt | None:
+        """Why no calibration can speak for this text. Given a candidate, only a copy of theirs is a reason."""
         if all(known.language != document.language for known in self.study.known):
             return Doubt(
                 "in another language",
                 f"“{document.title}” is not in the language of any known text, so its ranking means nothing.",
             )
-        if sources := self._sources.get(document):
+        if sources := [n.title for n in self._sources.get(document, []) if candidate in ("", n.author)]:
             return Doubt(
                 "copied in a known text",
                 f"Much of “{document.title}” also stands in the known text {listed(sources)}, so the answer is "
@@ -133,11 +133,11 @@ class Pitfalls:
         return cautions
 
     @cached_property
-    def _sources(self) -> dict[Document, list[str]]:
+    def _sources(self) -> dict[Document, list[Document]]:
         sources = defaultdict(list)
         for text, other, share in self.copies:
             if other.author and share >= COPIED_SHARE:
-                sources[text].append(other.title)
+                sources[text].append(other)
         return sources
 
     @cached_property

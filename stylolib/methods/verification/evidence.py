@@ -1,45 +1,22 @@
-"""Where in a questioned text LambdaG finds for and against a candidate."""
+"""Where in a questioned text a verifier finds for and against a candidate."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stylolib.editions.levelling import Levelling
-from stylolib.methods.verification.lambdag import LambdaG
 from stylolib.methods.verification.masking import Masked
-from stylolib.methods.verification.trials import training_samples
-from stylolib.reports.schema import Block, Cell, Link, Section, Shading, Stretch, Table
-from stylolib.text.documents import Document, authors_of
-from stylolib.text.samples import Sample
+from stylolib.reports.schema import Block, Cell, Link, Shading, Stretch, Table
+from stylolib.text.documents import Document
 
 MOST_SHADED_CHARACTERS = 200_000
 PATTERN = 3  # tokens
 PATTERNS_SHOWN = 7
 
 
-def evidence(
-    known: Sequence[Document],
-    candidates: Mapping[Document, str],
-    levelling: Levelling,
-    *,
-    tagged: bool,
-    seed: int,
-) -> list[Section]:
-    samples = [Sample(text, 0, min(text.characters, MOST_SHADED_CHARACTERS)) for text in candidates]
-    model = LambdaG(training_samples(known), samples, levelling, tagged=tagged)
-    sections = []
-    for row, (text, candidate) in enumerate(candidates.items()):
-        pool = [author for author in authors_of(known) if author != candidate]
-        [terms] = model.terms(candidate, pool, [row], np.random.default_rng(seed))
-        masked = model.masked[text]
-        blocks: list[Block] = [
-            _patterns(text, masked, terms, candidate),
-            _shading(text, masked, terms, candidate),
-        ]
-        sections.append(Section(title=f"Evidence in {text.title}", blocks=blocks, folded=len(candidates) > 1))
-    return sections
+def evidence(text: Document, candidate: str, masked: Masked, terms: NDArray) -> list[Block]:
+    """`terms` are the first tokens' parts in the score."""
+    return [_patterns(text, masked, terms, candidate), _shading(text, masked, terms, candidate)]
 
 
 def _shading(text: Document, masked: Masked, terms: NDArray, candidate: str) -> Shading:
@@ -57,10 +34,10 @@ def _shading(text: Document, masked: Masked, terms: NDArray, candidate: str) -> 
         for first, stop, weight, strength in zip(firsts, stops, weights, strengths, strict=True)
     ]
     note = (
-        f"Each sentence is coloured by whether {candidate}'s grammar or the other authors' predicts its words "
-        "better. Single sentences point either way in any text."
+        f"Each sentence is coloured by whether it moves the score towards {candidate} or towards the other authors. "
+        "Single sentences point either way in any text."
     )
-    if len(terms) < len(masked.tokens):
+    if text.characters > MOST_SHADED_CHARACTERS:
         note += f" Only the first {MOST_SHADED_CHARACTERS:,} characters are coloured."
     return Shading(title="Sentence by sentence", document=text.id, stretches=stretches, note=note)
 
@@ -88,7 +65,8 @@ def _patterns(text: Document, masked: Masked, terms: NDArray, candidate: str) ->
         title=f"Patterns that weigh most for and against {candidate}",
         columns=["Pattern", "First example", "Times", "Weight"],
         rows=rows,
-        formats={"Weight": "+.1f"},
-        note="Capitals stand for masked words. A weight is the sum of LambdaG's terms for the pattern's last word.",
+        formats={"Weight": "+.2g"},
+        note="Capitals stand for masked words, and ¤ for a name. A weight is what the pattern's last word adds to the "
+        "score, in all the places where it stands: above 0, it speaks for the candidate.",
         holds="quotations",
     )

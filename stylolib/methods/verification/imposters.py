@@ -1,12 +1,14 @@
 """General Imposters: how often the candidate is nearer than other writers, on random halves of the words."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.editions.levelling import Levelling
-from stylolib.text.samples import Sample, Samples
+from stylolib.text.counts import Counts
+from stylolib.text.samples import Sample
 
 ROUNDS = 100
 WORDS = 2000
@@ -40,18 +42,19 @@ def _drawn(items: int, size: int, random: np.random.Generator) -> NDArray[np.boo
 
 
 class Imposters:
-    """Blocks are the commonest words' frequencies, each divided by its standard deviation in training."""
+    """Blocks are the commonest words' frequencies, each divided by its deviation in the blocks that are compared."""
 
-    def __init__(self, training: Sequence[Sample], tested: Sequence[Sample], levelling: Levelling) -> None:
-        samples, known = Samples([*training, *tested]), len(training)
-        counts = samples.counts(levelling.terms())
-        frequencies = counts.frequencies(counts[np.arange(known)].most_frequent(WORDS))
-        spread = frequencies[:known].std(axis=0)
-        scaled = (frequencies[:, spread > 0] / spread[spread > 0]).astype(np.float32)
-        self.authors, self.known, self.tested = samples.authors[:known], scaled[:known], scaled[known:]
+    def __init__(self, blocks: Sequence[Sample], tested: Sequence[Sample], levelling: Levelling) -> None:
+        runs = groupby([*blocks, *tested], lambda sample: sample.document)
+        count = levelling.terms().count
+        counts = Counts.stack(count(text, [(each.start, each.end) for each in own]) for text, own in runs)
+        frequencies = counts.frequencies(counts[np.arange(len(blocks))].most_frequent(WORDS))
+        self.known, self.tested = np.split(frequencies.astype(np.float32), [len(blocks)])
 
     def scores(
-        self, candidate: str, pool: Sequence[str], rows: Sequence[int], random: np.random.Generator
+        self, own: NDArray, pool: NDArray, rows: Sequence[int], random: np.random.Generator
     ) -> NDArray:
-        own, impostors = self.known[self.authors == candidate], self.known[np.isin(self.authors, pool)]
-        return share_won(self.tested[list(rows)], own, impostors, random)
+        spread = self.known[np.concatenate([own, pool])].std(axis=0)
+        tables = self.tested[list(rows)], self.known[own], self.known[pool]
+        texts, mine, others = (table[:, spread > 0] / spread[spread > 0] for table in tables)
+        return share_won(texts, mine, others, random)[:, None]

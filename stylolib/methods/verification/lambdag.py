@@ -60,36 +60,41 @@ class LambdaG:
         self.sentences = Sentences(Column.join(column for column, _ in laid_out).ids, ORDER)
         self._token_at = np.concatenate([tokens for _, tokens in laid_out])
 
-        self._training: dict[str | None, list[Sample]] = defaultdict(list)
-        for sample in training:
-            self._training[sample.document.author].append(sample)
+        self._blocks = [_uncut(block, self._numbers[block]) for block in training]
 
     def scores(
-        self, candidate: str, pool: Sequence[str], rows: Sequence[int], random: np.random.Generator
+        self, own: NDArray, pool: NDArray, rows: Sequence[int], random: np.random.Generator
     ) -> NDArray:
         """λG for a hundred tokens, so that passages of slightly different lengths compare."""
-        terms = self.terms(candidate, pool, rows, random)
-        return np.array([100 * own.sum() / max(len(own), 1) for own in terms])
+        return np.array(
+            [[100 * each.sum() / max(len(each), 1)] for each in self.terms(own, pool, rows, random)]
+        )
 
     def terms(
-        self, candidate: str, pool: Sequence[str], rows: Sequence[int], random: np.random.Generator
+        self, own: NDArray, pool: NDArray, rows: Sequence[int], random: np.random.Generator
     ) -> list[NDArray]:
         """For each of these tested samples, a term a token. A sentence's end counts with its last token."""
         samples = [self.tested[row] for row in rows]
-        positions = self.sentences.positions(self._numbered(samples))
-        known = self._numbered(self._training[candidate])
-        others = self._numbered(sample for author in pool for sample in self._training[author])
+        positions = self.sentences.positions(_union(self._numbers[sample] for sample in samples))
+        known, others = (_union(self._blocks[row] for row in each) for each in (own, pool))
         terms = lambda_terms(self.sentences, known, others, positions, random)
         found = []
         for sample in samples:
-            own = self.sentences.positions(self._numbered([sample]))
+            places = self.sentences.positions(self._numbers[sample])
             inside = self.masked[sample.document].tokens.between(sample.start, sample.end)
-            by_token = np.bincount(self._token_at[own], terms[np.searchsorted(positions, own)])
+            by_token = np.bincount(self._token_at[places], terms[np.searchsorted(positions, places)])
             found.append(by_token[inside])
         return found
 
-    def _numbered(self, samples: Iterable[Sample]) -> NDArray:
-        return np.unique(np.concatenate([self._numbers[sample] for sample in samples]))
+
+def _uncut(block: Sample, sentences: NDArray) -> NDArray:
+    """A sentence that is cut in two could stand both in a block and in a held-out passage."""
+    inner = sentences[int(block.start > 0) : len(sentences) - (block.end < block.document.characters)]
+    return inner if len(inner) else sentences
+
+
+def _union(numbers: Iterable[NDArray]) -> NDArray:
+    return np.unique(np.concatenate(list(numbers)))
 
 
 def _sentences_in(masked: Masked, sample: Sample) -> slice:

@@ -3,15 +3,20 @@
 The reference writers then stand for nobody who could have written the text, and any writer on that subject beats them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Literal
 
 import numpy as np
 
 from stylolib.editions.levelling import Levelling
-from stylolib.methods.subjects import Subjects, least_share_on_own_subject
-from stylolib.methods.verification.trials import Trial
+from stylolib.methods.subjects import Subjects
 from stylolib.text.documents import Document
 from stylolib.text.samples import Samples
+
+# Whether the candidate writes on a text's subject alone, or more than any other and with a subject of their own.
+Hold = Literal["alone", "nearest", "shared"]
+# Novelists' works are up to this much nearer in subject to each other than to a rival's.
+BEYOND_NOVELISTS = 1.2
 
 
 class SubjectCheck:
@@ -22,19 +27,14 @@ class SubjectCheck:
         self.subjects = Subjects(samples, samples.authors, levelling)
         self.likeness = dict(zip(questioned, self.subjects.likeness(Samples.whole(questioned)), strict=True))
 
-    def doubt(self, text: Document, candidate: str, lambda_g: float | None, trials: Sequence[Trial]) -> str:
-        """Why a ratio in the candidate's favour cannot stand. LambdaG's is the first of a trial's scores.
-
-        It stands if the text's grammar is as like the candidate's as that of their own held-out works.
-        """
-        author = int(np.searchsorted(self.subjects.authors, candidate))
-        if self.subjects.coverage(self.likeness[text], author) != "exclusive":
-            return ""
-        own = [trial.scores[0] for trial in trials if trial.same and trial.candidate == candidate]
-        least = least_share_on_own_subject(text.word_count)
-        if lambda_g is not None and own and lambda_g >= least * np.median(own) > 0:
-            return ""
+    def hold(self, text: Document, candidate: str, ignored: Collection[str]) -> Hold:
+        """The `ignored` writers have a copy of the text or of the candidate's, so they are no rivals on its subject."""
+        authors = self.subjects.authors
+        likeness = np.where(np.isin(authors, list(ignored)) & (authors != candidate), 0, self.likeness[text])
+        author = int(np.searchsorted(authors, candidate))
+        if self.subjects.coverage(likeness, author) == "exclusive":
+            return "alone"
+        is_nearest = likeness[author] > np.delete(likeness, author).max()
         return (
-            f"There is no likelihood ratio for {candidate} where only {candidate} writes on the text's subject, and "
-            "another writer on it could have scored as well: add texts on that subject by other authors."
+            "nearest" if is_nearest and self.subjects.exclusiveness[author] > BEYOND_NOVELISTS else "shared"
         )

@@ -1,170 +1,224 @@
-"""Scores the questioned texts and held-out known works in the very same way.
+"""Scores the questioned texts and held-out known passages in the very same way.
 
-Each round holds out some works of every author and learns from the rest. For each candidate, a third of the
-other authors stand trial as outsiders and the remainder are the reference pool, so neither the candidate nor
-a known passage's author is ever in that passage's pool. A questioned text's score is its mean over the rounds.
+Each candidate has a few turns. A turn holds out one part of the candidate's texts, and all the texts of some other
+writers, who stand trial as outsiders. The rest are the reference pool, so a known passage's author is never in that
+passage's pool. A questioned text's score is its mean over the candidate's turns.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from statistics import median
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
+from stylolib.methods.verification.known import Known, Part, enough
 from stylolib.progress import Progress, silently
 from stylolib.text.cutting import equal_parts, spread
-from stylolib.text.documents import Document, authors_of
+from stylolib.text.documents import Document
 from stylolib.text.samples import Sample
-from stylolib.text.works import Works
-from stylolib.validation.splitting import deal
 
-BLOCK = 2000  # words in a training sample
-MOST_AUTHOR_WORDS = 60_000
-MOST_TRAINING_WORDS = 2_000_000
-MOST_TRIED_AUTHORS = 24
 MOST_OUTSIDERS = 6
-MOST_TRIED_WORKS = 5  # of one author in one round
-PASSAGES = 4  # of one work at one length
+# Real impostors are chosen for their likeness, so outsiders are drawn by this power of their rank in it.
+NEAREST_FIRST = 2.5
 LONGEST_PASSAGE = 4000
+MOST_PASSAGES = 8  # of one questioned text, or of one part at one length
+# About how many trials of each kind to make at one length, where the texts allow.
+SAME_AUTHOR_TRIALS, DIFFERENT_AUTHOR_TRIALS = 250, 1500
 
 
 class Verifier(Protocol):
     def scores(
-        self, candidate: str, pool: Sequence[str], rows: Sequence[int], random: np.random.Generator
+        self, own: NDArray, pool: NDArray, rows: Sequence[int], random: np.random.Generator
     ) -> NDArray:
-        """A score for each of these rows of the tested samples: the higher, the more like the candidate."""
+        """Scores for these rows of the tested samples, against the candidate's blocks and the pool's."""
 
 
-# Takes the training samples and the tested ones.
+# Takes the known blocks and the tested samples.
 Fit = Callable[[Sequence[Sample], Sequence[Sample]], Verifier]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Trial:
-    """A known passage tried against a candidate, with a score from each verifier."""
+    """A known passage tried against a candidate. `is_half` says that the two are halves of one work."""
 
     candidate: str
     author: str
     work: int
     scores: NDArray
+    is_half: bool = False
 
     @property
     def same(self) -> bool:
         return self.candidate == self.author
 
 
-@dataclass
-class Outcome:
-    trials: dict[int, list[Trial]] = field(default_factory=lambda: defaultdict(list))  # by length
-    scores: dict[tuple[Document, str], list[NDArray]] = field(default_factory=lambda: defaultdict(list))
+@dataclass(frozen=True)
+class Turn:
+    """`own` and `pool` mark the blocks to learn from."""
+
+    own: NDArray[np.bool_]
+    pool: NDArray[np.bool_]
+    held_out: Part | None
+    outsiders: Sequence[str]
 
 
-def trial_length(words: int, known: Sequence[Document]) -> int:
+@dataclass(frozen=True)
+class Claim:
+    """`copies` are the known works that hold much of the text, or that it holds."""
+
+    text: Document
+    candidate: str
+    copies: frozenset[int] = frozenset()
+
+
+def trial_length(words: int, usual: float) -> int:
     """The length at which to calibrate: near the text's own, on a ladder, so that texts can share trials.
 
-    A text longer than most known ones is cut into passages, and its mean score is judged as one passage's.
+    A text longer than the `usual` known one is cut into passages, and its mean score is judged as one passage's.
     """
-    longest = min(LONGEST_PASSAGE, median(document.word_count for document in known))
-    rungs = min(round(2 * math.log2(words / 1000)), math.floor(2 * math.log2(longest / 1000)))
+    rungs = round(2 * math.log2(max(min(words, LONGEST_PASSAGE, usual), 1) / 1000))
     return max(round(1000 * 2 ** (rungs / 2)), 1)
 
 
-def passages(documents: Sequence[Document], words: int, most: int) -> list[Sample]:
-    """Evenly spread passages of about this many words, from the documents that are long enough."""
-    parts = [part for document in documents for part in equal_parts(Sample.whole(document), words)]
-    return spread([part for part in parts if part.word_count >= 0.7 * words], most)
+def passages(texts: Sequence[Sample], words: int, most: int) -> list[Sample]:
+    """Evenly spread passages of about this many words, from the texts that are long enough."""
+    parts = [part for text in texts for part in equal_parts(text, words)]
+    return spread([part for part in parts if part.word_count >= 0.6 * words], most)
 
 
-def training_samples(known: Sequence[Document]) -> list[Sample]:
-    by_author: dict[str | None, list[Document]] = defaultdict(list)
-    for text in sorted(known, key=lambda text: (text.author, text.work, text.name)):
-        by_author[text.author].append(text)
-    allowance = min(MOST_AUTHOR_WORDS, max(MOST_TRAINING_WORDS // len(by_author), BLOCK))
-    samples = []
-    for own in by_author.values():
-        blocks = [block for text in own for block in equal_parts(Sample.whole(text), BLOCK)]
-        samples += spread(blocks, math.ceil(len(blocks) * allowance / sum(text.word_count for text in own)))
-    return samples
+class Trials:
+    """Which trials are made depends on the known texts alone, so no questioned text bears on another's result."""
+
+    def __init__(
+        self, known: Known, nearest: Callable[[str], Sequence[str]], *, most_tried: int, seed: int
+    ) -> None:
+        """`nearest` lists the other writers, from the likest to a candidate."""
+        self.known, self.nearest, self.seed = known, nearest, seed
+        self._authors = np.random.default_rng(seed).permutation(sorted(known.parts)).tolist()
+        self.tried = sorted(self._authors, key=lambda author: len(known.parts[author]) < 2)[:most_tried]
+        held = [own for own in map(known.parts.__getitem__, self.tried) if len(own) > 1]
+        if not enough([len({min(part.works) for part in own}) for own in held]):
+            self.tried = []
+        self._most_passages = min(max(SAME_AUTHOR_TRIALS // max(sum(map(len, held)), 1), 1), MOST_PASSAGES)
+        self.works = {
+            author: frozenset().union(*(part.works for part in own)) for author, own in known.parts.items()
+        }
+        self._circles = _circles(self.works)
+        self.turns = cache(self._turns)
+
+    def length(self, text: Document) -> int:
+        return trial_length(text.word_count, self.known.usual_length)
+
+    def pool(self, turn: Turn, claim: Claim) -> NDArray[np.bool_]:
+        return turn.pool & ~self.known.holding(claim.copies) if claim.copies else turn.pool
+
+    def run(
+        self, claims: Sequence[Claim], fit: Fit, progress: Progress = silently
+    ) -> tuple[Verifier, dict[int, list[Trial]], dict[Claim, NDArray]]:
+        """The fitted verifier, the trials at each length, and the scores of the claims that have a pool."""
+        numbers: dict[Sample, int] = {}
+
+        def rows_of(samples: Sequence[Sample]) -> list[int]:
+            return [numbers.setdefault(sample, len(numbers)) for sample in samples]
+
+        asked = {
+            text: rows_of(spread(equal_parts(Sample.whole(text), self.length(text)), MOST_PASSAGES))
+            for text in dict.fromkeys(claim.text for claim in claims)
+        }
+        lengths = sorted(set(map(self.length, asked)))
+        cut = {
+            (part, length): rows_of(passages(part.texts, length, self._most_passages))
+            for author in self.tried
+            for part in self.known.parts[author]
+            for length in lengths
+        }
+        verifier = fit(self.known.blocks, list(numbers))
+
+        grouped: dict[str, dict[frozenset[int], list[Claim]]] = {
+            each: {frozenset(): []} for each in self.tried
+        }
+        for claim in claims:
+            grouped.setdefault(claim.candidate, {}).setdefault(claim.copies, []).append(claim)
+        trials: dict[int, list[Trial]] = {length: [] for length in lengths}
+        found: dict[Claim, list[NDArray]] = defaultdict(list)
+        quota = DIFFERENT_AUTHOR_TRIALS // max(sum(len(self.turns(author)) for author in self.tried), 1)
+        for done, (candidate, groups) in enumerate(grouped.items()):
+            progress(done / len(grouped), f"Trying texts against {candidate}")
+            for number, turn in enumerate(self.turns(candidate)):
+                draws = [self.seed, self._authors.index(candidate), number]
+                for copies, group in groups.items():
+                    on_trial = lengths if candidate in self.tried and not copies else []
+                    chosen = [
+                        each for n in on_trial for each in _chosen(turn, n, self.known, cut, quota, draws)
+                    ]
+                    rows = [row for *_, row in chosen] + [row for each in group for row in asked[each.text]]
+                    pool = self.pool(turn, group[0]) if group else turn.pool
+                    if not rows or not pool.any():
+                        continue
+                    own, random = np.flatnonzero(turn.own), np.random.default_rng(draws)
+                    scores = dict(
+                        zip(rows, verifier.scores(own, np.flatnonzero(pool), rows, random), strict=True)
+                    )
+                    for length, part, row in chosen:
+                        is_half = part.is_half and part is turn.held_out
+                        trials[length].append(
+                            Trial(candidate, part.author, min(part.works), scores[row], is_half)
+                        )
+                    for claim in group:
+                        found[claim] += map(scores.__getitem__, asked[claim.text])
+        return verifier, trials, {claim: np.mean(scores, axis=0) for claim, scores in found.items()}
+
+    def _turns(self, candidate: str) -> list[Turn]:
+        known, parts = self.known, self.known.parts[candidate]
+        is_own, others = known.owners == candidate, ~known.holding(self.works[candidate])
+        if not self.tried:
+            return [Turn(is_own, others, None, [])]
+        tried, circle = set(self.tried), self._circles[candidate]
+        strangers = [
+            each for each in self.nearest(candidate) if each in tried and self._circles[each] != circle
+        ]
+        if len(strangers) > 3 * MOST_OUTSIDERS:
+            places = np.arange(3 * MOST_OUTSIDERS)
+            # Single works that are ranked by likeness and then tried would be chosen for their very scores.
+            power = 1 if parts[0].is_half else NEAREST_FIRST
+            places += ((len(strangers) - len(places)) * (places / len(places)) ** power).astype(int)
+            strangers = [strangers[place] for place in places]
+        turns = []
+        # Where a third of the others are outsiders, it takes three turns for each to have been in the pool.
+        for number in range(max(len(parts), 3 if len(strangers) <= 3 * MOST_OUTSIDERS else 1)):
+            held = parts[number % len(parts)] if len(parts) > 1 else None
+            outsiders = strangers[number % max(len(strangers), 1) :: 3][:MOST_OUTSIDERS]
+            own = is_own.copy()
+            own[held.rows if held else []] = False
+            pool = others & ~known.holding(work for author in outsiders for work in self.works[author])
+            turns.append(Turn(own, pool, held, outsiders))
+        return turns
 
 
-def run_trials(
-    known: Sequence[Document],
-    questioned: Sequence[Document],
-    candidates: Sequence[str],
-    verifiers: Sequence[Fit],
-    *,
-    lengths: Sequence[int],
-    seed: int = 0,
-    progress: Progress = silently,
-) -> Outcome:
-    """With no `lengths` there are no trials: nothing is held out, and the pool is every other author."""
-    works = Works(known)
-    counts, work_of = works.by_author, dict(zip(known, works.numbers.tolist(), strict=True))
-    authors = np.random.default_rng(seed).permutation(authors_of(known)).tolist()
-    tried = sorted(authors, key=lambda author: counts[author] < 2)[:MOST_TRIED_AUTHORS] if lengths else []
-    held_out = _rounds(works, tried, seed) if lengths else [{}]
-    rounds = len(held_out)
-    asked = [
-        (0, sample)
-        for text in questioned
-        for sample in spread(
-            equal_parts(Sample.whole(text), trial_length(text.word_count, known)), 2 * PASSAGES
-        )
-    ]
-
-    outcome = Outcome()
-    for turn, held in enumerate(held_out):
-        tested = list(asked)
-        for own in held.values():
-            for work in spread(own, MOST_TRIED_WORKS):
-                tested += [(length, part) for length in lengths for part in passages(work, length, PASSAGES)]
-        absent = {work_of[work[0]] for own in held.values() for work in own}
-        training = training_samples([text for text in known if work_of[text] not in absent])
-        kept = authors_of([sample.document for sample in training])
-        fitted = [fit(training, [sample for _, sample in tested]) for fit in verifiers]
-
-        on_trial = [author for author in authors if author in kept and author in {*tried, *candidates}]
-        for done, candidate in enumerate(on_trial):
-            progress((turn + done / len(on_trial)) / rounds, f"Trying texts against {candidate}")
-            outsiders = _outsiders(candidate, tried, turn)
-            pool = [author for author in kept if author != candidate and author not in outsiders]
-            present = {*outsiders, candidate, *([None] if candidate in candidates else [])}
-            rows = [row for row, (_, sample) in enumerate(tested) if sample.document.author in present]
-            if not pool or not rows:
-                continue
-            draws = [seed, turn, authors.index(candidate)]
-            scores = [each.scores(candidate, pool, rows, np.random.default_rng(draws)) for each in fitted]
-            for row, score in zip(rows, np.transpose(scores), strict=True):
-                length, document = tested[row][0], tested[row][1].document
-                if document.author is None:
-                    outcome.scores[document, candidate].append(score)
-                elif candidate in tried:
-                    outcome.trials[length].append(Trial(candidate, document.author, work_of[document], score))
-        del fitted  # or it would be held while the next round's are fitted
-    return outcome
+def _chosen(
+    turn: Turn,
+    length: int,
+    known: Known,
+    cut: Mapping[tuple[Part, int], list[int]],
+    quota: int,
+    draws: list[int],
+) -> list[tuple[int, Part, int]]:
+    """The held-out passages of one length, and some of the outsiders': each with its length, part and row."""
+    parts = [part for author in turn.outsiders for part in known.parts[author]]
+    others = [(length, part, row) for part in parts for row in cut[part, length]]
+    drawn = np.random.default_rng([*draws, length]).permutation(len(others))[: max(quota, 1)]
+    own = [(length, turn.held_out, row) for row in cut[turn.held_out, length]] if turn.held_out else []
+    return own + [others[n] for n in drawn]
 
 
-def _rounds(works: Works, tried: list[str], seed: int) -> list[dict[str, list[list[Document]]]]:
-    """The works that each round holds out, by author. An author with one work can still be an outsider."""
-    counts = works.by_author
-    rows = np.flatnonzero([text.author in tried for text in works.documents])
-    authors = np.array([works.documents[row].author for row in rows])
-    most = min(max(int(median(counts[author] for author in tried)), 2), 3)
-    rounds = []
-    for fold in deal(authors, works.numbers[rows], most=most, seed=seed, keep_labels=False):
-        held: dict[str, dict[int, list[Document]]] = defaultdict(lambda: defaultdict(list))
-        for author, row in zip(authors[fold.test].tolist(), rows[fold.test], strict=True):
-            held[author][works.numbers[row]].append(works.documents[row])
-        rounds.append({author: list(own.values()) for author, own in held.items()})
-    return rounds
-
-
-def _outsiders(candidate: str, tried: list[str], turn: int) -> list[str]:
-    """A third of the other authors, taken in turn from those who follow the candidate."""
-    at = tried.index(candidate) if candidate in tried else 0
-    others = [author for author in tried[at:] + tried[:at] if author != candidate]
-    return others[turn % max(len(others), 1) :: 3][:MOST_OUTSIDERS]
+def _circles(works: Mapping[str, Collection[int]]) -> dict[str, int]:
+    """A number for each author. Names that share a work get one number, as they may be one writer's."""
+    authors, numbers = zip(*((n, work) for n, own in enumerate(works.values()) for work in own), strict=True)
+    holding = sparse.csr_array((np.ones(len(authors)), (authors, numbers)))
+    return dict(zip(works, connected_components(holding @ holding.T)[1].tolist(), strict=True))

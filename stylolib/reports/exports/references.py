@@ -47,17 +47,23 @@ WORKS = {
     "multiple cancer types by shrunken centroids of gene expression. PNAS 99(10), 6567–6572.",
     "van der Maaten and Hinton 2008": "van der Maaten, L. and Hinton, G. (2008). Visualizing data using t-SNE. "
     "Journal of Machine Learning Research 9, 2579–2605.",
+    "Vergeer et al. 2016": "Vergeer, P., van Es, A., de Jongh, A., Alberink, I. and Stoel, R. (2016). Numerical "
+    "likelihood ratios outputted by LR systems are often based on extrapolation: when to stop extrapolating? "
+    "Science & Justice 56, 482–491.",
     "Wilson 1927": "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. "
     "Journal of the American Statistical Association 22(158), 209–212.",
 }
 
-# By the name of a job type, method, distance or picture.
+# By the name of a job type, method, verifier, distance or picture.
 SOURCES = {
     "cluster": ["Eder et al. 2016"],
     "contrast": ["Burrows 2007", "Craig and Kinney 2009"],
     "rolling": ["Eder 2016", "Rabiner 1989"],
     "sweep": ["Cawley and Talbot 2010"],
-    "verify": ["Nini et al. 2026", "Koppel and Winter 2014"],
+    "verify": ["Vergeer et al. 2016"],
+    "lambdag": ["Nini et al. 2026"],
+    "imposters": ["Koppel and Winter 2014"],
+    "both": ["Nini et al. 2026", "Koppel and Winter 2014"],
     "vocabulary": ["Savoy 2012"],
     "describe": ["Savoy 2012"],
     "savoy": ["Savoy 2012"],
@@ -85,6 +91,6 @@ SOURCES = {
 
 def cited(kind: str, spec: Mapping[str, Any]) -> list[str]:
     """The short names of the works that this run rests on."""
-    names = [kind, spec.get("method"), spec.get("distance")]
+    names = [kind, spec.get("method"), spec.get("verifier"), spec.get("distance")]
     names += [name for key in ("methods", "distances", "pictures") for name in spec.get(key, [])]
     return list(dict.fromkeys(work for name in names for work in SOURCES.get(str(name), [])))

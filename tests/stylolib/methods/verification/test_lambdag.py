@@ -66,8 +66,8 @@ def test_a_passage_gets_the_terms_that_its_tokens_have_in_the_whole_text():
     *known, text = documents(questioned=[0])
     tested = [Sample.whole(text), *equal_parts(Sample.whole(text), 130)]
     model = LambdaG(list(map(Sample.whole, known)), tested, Levelling(known, EditionOptions()), tagged=False)
-    [whole] = model.terms("A", ["B", "C"], [0], np.random.default_rng(0))
-    parts = model.terms("A", ["B", "C"], range(1, len(tested)), np.random.default_rng(0))
+    [whole] = model.terms(range(3), range(3, 9), [0], np.random.default_rng(0))
+    parts = model.terms(range(3), range(3, 9), range(1, len(tested)), np.random.default_rng(0))
     assert len(whole) == len(text.words)
     assert np.concatenate(parts) == pytest.approx(whole)
     assert whole.sum() > 0
