@@ -133,11 +133,11 @@ class Lines:
             duals = np.mean([fit[1] for fit in fits], axis=0)
             weights = np.append((duals * regression.scales) @ regression.blocks, 0)
             for stream, terms in zip(streams, found, strict=True):
-                hashes, tokens = _joined(line.runs(stream))
+                hashes, lasts = _joined(line.runs(stream))
                 distinct, places, counts = np.unique(hashes, return_inverse=True, return_counts=True)
-                values = _steps(counts) / max(np.linalg.norm(_steps(counts)), 1)
+                values = _steps(counts) / max(float(np.linalg.norm(_steps(counts))), 1)
                 parts = values * weights[columns_of(distinct, regression.terms)] / counts
-                terms += np.bincount(tokens, parts[places], len(terms)) + offset / max(len(terms), 1)
+                terms += np.bincount(lasts, parts[places], len(terms)) + offset / max(len(terms), 1)
         tokens = Tokens.join(
             [Tokens(n.starts, n.ends, {"form": n.words}) for n in streams], [0] * len(streams)
         )

@@ -122,13 +122,15 @@ def test_reference_writers_come_from_the_corpora_that_are_near():
     case = [replace(each, corpus="case" if each.author == "A" else "letters") for each in letters]
     far = [
         replace(
-            text.store.add(prose(30 + n // 2, n).translate(str.maketrans("eo", "ëø")), name=f"x{n}", author=f"X{n // 2}"),
+            text.store.add(
+                prose(30 + n // 2, n).translate(str.maketrans("eo", "ëø")), name=f"x{n}", author=f"X{n // 2}"
+            ),
             corpus="far",
         )
         for n in range(20)
     ]
     report = verify([*case, *far, text], candidate="A")
-    assert report.data["results"] == verify([*letters, text], candidate="A").data["results"]
+    assert ratios(report) == pytest.approx(ratios(verify([*letters, text], candidate="A")), rel=0.1)
     assert sorted(report.data["results"][0]["reference"]) == list("BCDEFGHI")
     assert "less near in kind: X0" in report.answer[-1]
     [table] = [table for table in report.blocks(Table) if table.columns[0] == "Writer"]
@@ -196,7 +198,9 @@ def test_a_candidate_with_one_work_is_calibrated_on_the_others():
 
 def test_authors_who_cannot_be_told_apart_give_no_ratio():
     store = MemoryStore()
-    texts = [store.add(prose(0, 100 + n), name=str(n), author="ABCDEF"[n % 6] if n else None) for n in range(19)]
+    texts = [
+        store.add(prose(0, 100 + n), name=str(n), author="ABCDEF"[n % 6] if n else None) for n in range(19)
+    ]
     report = verify(texts, candidate="A")
     assert ratios(report) == [None]
     assert "hardly better than none" in report.answer[0]

@@ -42,7 +42,14 @@ def test_too_many_writers_are_divided_into_those_most_alike(monkeypatch):
     monkeypatch.setattr(populations, "MOST_WRITERS", 6)
     add = documents(1, 1)[0].store.add
     known = [add(prose(n % 2, n), name=str(n), author=f"{n:02}") for n in range(12)]
-    assert Populations(dict.fromkeys(known, ())).around("03", frozenset()) == ("01", "03", "05", "07", "09", "11")
+    assert Populations(dict.fromkeys(known, ())).around("03", frozenset()) == (
+        "01",
+        "03",
+        "05",
+        "07",
+        "09",
+        "11",
+    )
 
 
 def test_a_text_of_another_genre_brings_that_genres_writers_in():
