@@ -12,6 +12,7 @@ from analysis.court.case import Case
 from analysis.court.exhibits import Exhibit
 from analysis.court.items import printed, terms
 from analysis.court.ratios import STEPS, figure, odds, probability, strength, times
+from stylolib.questions.verification.sections import HALVES
 from stylolib.reports.charts.tippett import tippett_chart
 from stylolib.reports.schema import Block, Cell, Paragraph, Report, Section, Table
 from stylolib.wording import counted, listed
@@ -104,7 +105,8 @@ def _sentence(finding: Finding) -> str:
             f"{times(finding.ratio)}). It gives next to no support for either proposition."
         )
     likelier, other = (first, second) if finding.ratio > 1 else (second, first)
-    bound = " That is the most that this case's validation can support." if finding.result["bounded"] else ""
+    bound = " That is about the most that this case's validation can support." * finding.result["bounded"]
+    bound = f" {finding.result['caution']}" if finding.result["caution"] else bound
     return (
         f"The style of {finding.name} gives {words} for the proposition that {likelier}, rather than that {other}. "
         f"It is about {figure(max(finding.ratio, 1 / finding.ratio))} times as probable under the first as under the "
@@ -140,7 +142,7 @@ def conclusion(findings: Sequence[Finding], case: Case) -> Section:
 
 def _shown(result: Data) -> str | None:
     ratio = result["likelihood_ratio"]
-    return ratio and times(ratio) + " (the bound)" * result["bounded"]
+    return ratio and times(ratio) + " (near the bound)" * result["bounded"]
 
 
 def _why_not(finding: Finding) -> str:
@@ -284,8 +286,8 @@ def _both(value: float) -> str:
 def validation(findings: Sequence[Finding], data: Data) -> Section:
     used = defaultdict(list)
     for finding in findings:
-        used[finding.result["calibration"]].append(finding)
-    tests = [(own, used[own["words"]]) for own in data["calibration"] if used[own["words"]]]
+        used[finding.result["calibration_id"]].append(finding)
+    tests = [(own, used[own["id"]]) for own in data["calibration"] if used[own["id"]]]
     title = "Validation on this case's texts"
     if not tests:
         told = "The known texts were too few to test the method on, which is why no ratio is given."
@@ -294,6 +296,8 @@ def validation(findings: Sequence[Finding], data: Data) -> Section:
         "Passages of known authorship were held out and treated as questioned, against their own author and against "
         "others. These trials turn scores into ratios, and show how often a ratio misleads."
     )
+    if any(test["halved_works"] for test, _ in tests):
+        about += f" {HALVES}"
     rows: list[list[Cell]] = [
         [
             listed([finding.label or finding.name for finding in own], 5),

@@ -16,6 +16,11 @@ from stylolib.wording import listed
 MOST_ROWS = 100
 NEAREST_SHOWN = 6
 RATIO = ",.3g"
+HALVES = (
+    "For a writer with one work, half of it was tried against the other half. Halves share a subject, so only "
+    f"{LEAD_KEPT:.0%} of their lead over other writers was counted, which is typical of corpora where it can be "
+    "measured. The figures include that allowance, so they are an estimate and no test on independent works."
+)
 SCORES = {
     "words": ("Words", "the words and marks that it uses"),
     "letters": ("Letters", "its runs of five letters"),
@@ -109,12 +114,8 @@ def _validations(validations: Sequence[Validation], shown: Sequence[Finding]) ->
         "Known passages were held out and tried as the questioned texts were, against their own author and against "
         "others. The ratios are learned from these trials."
     )
-    if halved := max(each["halved_works"] for each in figures):
-        how += (
-            f" For {halved:,} writers with one work, half of it was tried against the other half. Halves share a "
-            f"subject, so only {LEAD_KEPT:.0%} of their lead over other writers was counted, which is typical of "
-            "corpora where it can be measured. The figures below include that allowance."
-        )
+    if any(each["halved_works"] for each in figures):
+        how += f" {HALVES}"
     [(main, _)] = Counter(each.validation for each in shown if each.validation).most_common(1)
     plotted = figures[validations.index(main)]
     chart = tippett_chart(
