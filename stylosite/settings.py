@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 
+from projects.release import release
 from stylosite.embedded.home import secret_key
 
 # Lets annotations such as ModelAdmin[Text] stand at run time.
@@ -97,6 +98,7 @@ DATABASES["default"].setdefault("OPTIONS", {})["server_side_binding"] = True
 # A database machine that vanishes must not hang a worker or a request for hours. The URL's own values win.
 _PATIENCE = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 DATABASES["default"]["OPTIONS"] = _PATIENCE | {"tcp_user_timeout": 60_000} | DATABASES["default"]["OPTIONS"]
+DATABASES["default"]["OPTIONS"].setdefault("application_name", f"stylosite site {release()}")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in throttling must count across processes, and must not depend on the broker.
 CACHES = {
@@ -108,6 +110,9 @@ CACHES = {
 }
 
 CELERY_BROKER_URL = env.str("REDIS_URL", "redis://localhost")
+if CELERY_BROKER_URL.startswith("rediss:") and "ssl_cert_reqs=" not in CELERY_BROKER_URL:
+    # Kombu would accept any certificate.
+    CELERY_BROKER_URL += f"{'&' if urlsplit(CELERY_BROKER_URL).query else '?'}ssl_cert_reqs=required"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 # Or Celery would close the database connection after every shift.

@@ -48,9 +48,13 @@ def next_units(*, eager: bool = False, **only: Any) -> list[int]:
     return list(free[:CANDIDATES])
 
 
-def untried_units() -> list[int]:
-    """Free units that somebody is waiting for and that may prove short. The newest job comes first."""
-    untried = ready().exclude(pk__in=held()).filter(attempts=0, job__priority__lt=Job.Priority.BACKGROUND)
+def untried_units(*, besides: int | None = None) -> list[int]:
+    """Free units that somebody is waiting for and that may prove short. The newest job comes first.
+
+    The job of the unit `besides` is left out, and so is any job with a unit that has had to give way.
+    """
+    free = ready().exclude(pk__in=held()).filter(job__priority__lt=Job.Priority.BACKGROUND)
+    untried = free.exclude(job__in=free.filter(attempts__gt=0).values("job")).exclude(job__units=besides or 0)
     return list(untried.order_by("-job_id", "pk").values_list("pk", flat=True)[:CANDIDATES])
 
 

@@ -30,12 +30,14 @@ def start_jobs(action: str, arguments: Sequence[dict[str, Any]], *, priority: Jo
     return jobs
 
 
-def add_units(job: Job, action: str, arguments: Iterable[dict[str, Any]], *, stage: int = 0) -> None:
+def add_units(
+    job: Job, action: str, arguments: Iterable[dict[str, Any]], *, stage: int = 0, weight: float = 1
+) -> None:
     """Fill one stage of a job. Doing it again changes nothing, so a unit may plan the later stages."""
     last_place = job.units.filter(stage__lt=stage).aggregate(last=Max("place"))["last"]
     place = job.priority if last_place is None else last_place + 1
     units = [
-        Unit(job=job, stage=stage, number=n, place=place + n, action=action, arguments=own)
+        Unit(job=job, stage=stage, number=n, place=place + n, action=action, arguments=own, weight=weight)
         for n, own in enumerate(arguments)
     ]
     Unit.objects.bulk_create(units, batch_size=1000, ignore_conflicts=True)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from django.db import connection
 
+from projects.release import release
+
 _HERE = "(SELECT oid FROM pg_database WHERE datname = current_database())"
 _UNIT_LOCKS = f"""
     SELECT (classid::bigint << 32) | objid::bigint AS unit, pid FROM pg_locks
@@ -37,11 +39,11 @@ class Claim(NamedTuple):
 
 
 def new_name() -> str:
-    return f"{re.sub(r'[^A-Za-z0-9.-]', '', socket.gethostname())[:24]}-{secrets.token_hex(4)}"
+    return f"{re.sub(r'[^A-Za-z0-9.-]', '', socket.gethostname())[:20]}-{secrets.token_hex(4)}"
 
 
 def sign_in_worker(worker: str, processes: int) -> None:
-    _name_connection(f"stylosite worker {worker} {processes}")
+    _name_connection(f"stylosite worker {worker} {processes} {release()}")
 
 
 def sign_in_process(worker: str) -> None:
@@ -56,6 +58,17 @@ def workers() -> list[Worker]:
             " AND application_name ^@ 'stylosite worker ' ORDER BY application_name"
         )
         return list(map(Worker._make, cursor.fetchall()))
+
+
+def has_another_release() -> bool:
+    """Whether its worker, web server or command is connected."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT FROM pg_stat_activity WHERE datid = {_HERE}"
+            " AND application_name ~ '^stylosite (worker|site) ' AND application_name !~ %s",
+            [f" {release()}$"],
+        )
+        return cursor.rowcount > 0
 
 
 def claims(worker: str) -> set[Claim]:

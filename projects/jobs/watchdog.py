@@ -22,6 +22,7 @@ from projects.jobs.wake import send_wake_ups
 from projects.limits import worker_bytes
 from projects.models import Job, Unit
 from projects.outages import DATABASE_ERRORS
+from projects.schema import is_migrated
 
 LOOK_SECONDS = 0.5
 # An action that reports progress stops by itself within this, and its process keeps the taggers it has loaded.
@@ -66,6 +67,9 @@ class Watchdog:
     def _look(self) -> None:
         connection.ensure_connection()
         if self._session is not connection.connection:
+            # The command that started this worker may still be making the tables.
+            if self._session is None and not is_migrated():
+                return
             roster.sign_in_worker(self.name, self.processes)
             self._session = connection.connection
         if self._spare and self._spare.poll() is not None:
@@ -104,7 +108,7 @@ class Watchdog:
             command = [sys.executable, "-P", "-m", "projects.jobs.spare", self.name, str(self.memory)]
             self._spare = subprocess.Popen(command)
         for claim, since in self._claims.items():
-            if claim.pid == spare and now - since > SPARE_SECONDS:
+            if claim.pid == spare and now - since > SPARE_SECONDS and untried_units(besides=claim.unit):
                 # It has proved long as well, and now waits for a usual process.
                 excuse(claim.unit)
                 _kill(claim.pid)

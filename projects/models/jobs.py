@@ -6,7 +6,7 @@ from django.utils import timezone
 _PROGRESS = """
     SELECT count(*), count(finished),
         sum((SELECT avg(share_done) FROM projects_unit WHERE job_id = awaited.id)) FILTER (WHERE state = 'running'),
-        (SELECT avg(share_done) FROM projects_unit WHERE job_id = %(job)s)
+        (SELECT sum(weight * share_done) / sum(weight) FROM projects_unit WHERE job_id = %(job)s)
     FROM projects_job_after JOIN projects_job awaited ON awaited.id = to_job_id WHERE from_job_id = %(job)s
 """
 
@@ -84,6 +84,8 @@ class Unit(models.Model):
     worker = models.CharField(max_length=40, blank=True)
     started = models.DateTimeField(null=True, blank=True)
     share_done = models.FloatField(default=0)
+    # Its part in the job's progress.
+    weight = models.FloatField(default=1, db_default=1)
     done = models.BooleanField(default=False)
     # For a later stage to read; dropped when the job ends.
     output = models.BinaryField(null=True)

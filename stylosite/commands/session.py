@@ -9,9 +9,6 @@ from stylolib.errors import Refusal
 from stylosite import embedded
 from stylosite.embedded.home import check_space
 
-# Two keys, so that it cannot meet a unit's lock, which has one.
-MIGRATION_LOCK = (0, 0)
-
 
 @contextmanager
 def session(*, workers: bool, migrate: bool = True) -> Iterator[None]:
@@ -25,9 +22,12 @@ def session(*, workers: bool, migrate: bool = True) -> Iterator[None]:
         os.environ["DJANGO_SETTINGS_MODULE"] = "stylosite.settings"
         django.setup()
         import_module("stylosite.celery")
+        from projects import schema
+
         try:
+            schema.require_postgresql()
             if migrate:
-                _migrate()
+                schema.migrate()
             yield
         except DATABASE_ERRORS as error:
             if is_disk_full(error):
@@ -36,16 +36,3 @@ def session(*, workers: bool, migrate: bool = True) -> Iterator[None]:
             raise Refusal(f"The database cannot be used: {str(error).strip().splitlines()[0]}") from error
         finally:
             connections.close_all()
-
-
-def _migrate() -> None:
-    from django.core.management import call_command
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s::int, %s::int)", MIGRATION_LOCK)
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
-        cursor.execute("SELECT pg_advisory_unlock(%s::int, %s::int)", MIGRATION_LOCK)

@@ -8,7 +8,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from projects.jobs import runner
-from projects.jobs.claiming import next_units
+from projects.jobs.claiming import next_units, untried_units
 from projects.jobs.queue import add_units, cancel, start_jobs
 from projects.jobs.watchdog import tidy
 from projects.models import Job, Unit
@@ -182,3 +182,23 @@ def test_tidying_drops_only_old_units_and_expired_sessions(done):
     tidy()
     assert {unit.job for unit in Unit.objects.all()} == {recent, waiting}
     assert Session.objects.get().session_key == "live"
+
+
+def test_the_spare_process_gives_way_only_to_another_job(done):
+    large = Job.objects.create(kind="note", priority=Job.Priority.IMPORT)
+    add_units(large, "note", [{"name": "many units"}] * 3)
+    running = large.units.first()
+    assert len(untried_units()) == 3
+    assert untried_units(besides=running.pk) == []
+    other = start("note", name="small").units.get()
+    assert untried_units(besides=running.pk) == [other.pk]
+    large.units.filter(pk=running.pk).update(attempts=1)
+    assert untried_units() == [other.pk]
+
+
+def test_units_that_share_out_another_count_as_one_in_the_progress(done):
+    job = Job.objects.create(kind="note", priority=Job.Priority.IMPORT)
+    add_units(job, "note", [{"name": "a hundred files"}] * 3)
+    job.units.update(share_done=1)
+    add_units(job, "note", [{"name": "one file"}] * 100, stage=1, weight=0.01)
+    assert job.progress()[0] == pytest.approx(0.75)

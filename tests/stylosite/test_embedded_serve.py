@@ -122,5 +122,6 @@ def test_workers_that_are_spawned_as_on_macos_do_their_work(env, home, tmp_path)
         assert any("billiard.spawn" in command for command in commands)
         # The spare process would make up for children that fail.
         assert "Traceback" not in next(home.glob("logs/worker*.log")).read_text()
+        assert "does not exist" not in (home / "logs/postgres.log").read_text()
         # Mail is written by the site and its workers, and must lead to this port.
         assert f"SITE_URL={site.url}\0" in Path(f"/proc/{service_pid(home, 'worker')}/environ").read_text()

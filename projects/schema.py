@@ -1,0 +1,42 @@
+"""Bringing the database up to this release."""
+
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from projects.jobs import roster
+from stylolib.errors import Refusal
+
+# Two keys, so that it cannot meet a unit's lock, which has one.
+MIGRATION_LOCK = (0, 0)
+# Before it, Django silently skips the constraint that keeps a questioned work unique.
+OLDEST_POSTGRESQL = 15
+
+
+def require_postgresql() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_setting('server_version_num')::int / 10000")
+        (major,) = cursor.fetchone()
+    if major < OLDEST_POSTGRESQL:
+        raise Refusal(
+            f"The database is PostgreSQL {major}, and Stylosite needs {OLDEST_POSTGRESQL} or later: upgrade it, or "
+            "unset DATABASE_URL to use the embedded server."
+        )
+
+
+def is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def migrate() -> None:
+    if roster.has_another_release():
+        raise Refusal(
+            "Another version of Stylosite is running on this database: stop the site and its workers first, then "
+            "start them again with this one."
+        )
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s::int, %s::int)", MIGRATION_LOCK)
+        if not is_migrated():
+            call_command("migrate", verbosity=0, skip_checks=True)
+        cursor.execute("SELECT pg_advisory_unlock(%s::int, %s::int)", MIGRATION_LOCK)
