@@ -32,6 +32,7 @@ urlpatterns = [
     path("corpora/<int:pk>/upload/", uploads.upload, name="upload"),
     path("corpora/<int:pk>/paste/", uploads.paste, name="paste"),
     path("uploads/<int:pk>/", uploads.batch, name="batch"),
+    path("uploads/<int:pk>/columns/", uploads.columns, name="change-columns"),
     path("texts/<int:pk>/", texts.text, name="text"),
     path("texts/<int:pk>/cuts/", texts.text_cuts, name="text-cuts"),
     path("texts/<int:pk>/original/", texts.original, name="text-original"),

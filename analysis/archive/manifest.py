@@ -34,6 +34,8 @@ class File(Record):
     # The archive, mailbox or sheet that held it, and that file's SHA-256.
     received_name: str = ""
     received_digest: Annotated[str, Field(pattern=r"^(?:[0-9a-f]{64})?$")] = ""
+    # For a message, the file that was split.
+    container: "File | None" = None
 
 
 class Seam(Record):

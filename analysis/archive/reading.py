@@ -119,7 +119,7 @@ class _Reader:
             made.save()
         return version.pk
 
-    def _upload(self, corpus: int, file: manifest.File) -> int:
+    def _upload(self, corpus: int, file: manifest.File, outcome: str = Upload.Outcome.ADDED) -> int:
         key = corpus, file.name, file.data
         if key not in self.uploads:
             self.uploads[key] = Upload.objects.create(
@@ -129,7 +129,8 @@ class _Reader:
                 received_name=file.received_name or file.name,
                 received_digest=file.received_digest or file.data,
                 data=self._blob(file.data),
-                outcome=Upload.Outcome.ADDED,
+                container_id=file.container and self._upload(corpus, file.container, Upload.Outcome.MESSAGES),
+                outcome=outcome,
             ).pk
         return self.uploads[key]
 

@@ -11,7 +11,7 @@ from analysis.archive import manifest
 from analysis.models import Comment, PastRun, Run, RunText
 from corpora.batching import batches
 from corpora.binary_rows import raw_rows
-from corpora.models import Annotation, Corpus, Text, Version
+from corpora.models import Annotation, Corpus, Text, Upload, Version
 from projects.access import require
 from projects.activity import record
 from projects.models import Job, Project, User
@@ -45,6 +45,7 @@ class Writer:
     def __init__(self, project: Project, archive: ZipFile) -> None:
         self.project, self.archive = project, archive
         self.blobs: set[str] = set()
+        self.containers: dict[int | None, manifest.File | None] = {None: None}
         self.places: dict[tuple[int, bool], int] = {}
         used = Q(project=project)
         used |= Q(pk__in=RunText.objects.filter(run__project=project).values("version__corpus"))
@@ -170,12 +171,7 @@ class Writer:
             entry.cuts = [manifest.Seam(**seam) for seam in version.cuts]
             entry.corpus = self.corpus_places.get(version.corpus_id)
             if (upload := version.upload) and upload.data:
-                entry.file = manifest.File(
-                    name=upload.name,
-                    data=self._blob(upload.data),
-                    received_name=upload.received_name,
-                    received_digest=upload.received_digest,
-                )
+                entry.file = self._file(upload)
             entry.layers = [
                 manifest.Layer(
                     layer=own.layer, language=own.language, tool=own.tool, data=self._blob(own.data)
@@ -183,6 +179,20 @@ class Writer:
                 for own in layers
             ]
         return entry
+
+    def _file(self, upload: Upload) -> manifest.File:
+        if upload.container_id not in self.containers:
+            container = upload.container
+            self.containers[upload.container_id] = (
+                self._file(container) if container and container.data else None
+            )
+        return manifest.File(
+            name=upload.name,
+            data=self._blob(upload.data),
+            received_name=upload.received_name,
+            received_digest=upload.received_digest,
+            container=self.containers[upload.container_id],
+        )
 
     def _blob(self, data: bytes | memoryview) -> str:
         digest = hashlib.sha256(data).hexdigest()

@@ -8,7 +8,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 
-from corpora.admin.base import BY_CORPUS, Curated, answers
+from corpora.admin.base import BY_CORPUS, Curated, answers, link
 from corpora.curating import removal
 from corpora.models import Annotation, Upload, Version
 from projects.access import Request
@@ -19,14 +19,19 @@ from projects.admin import ReadOnly
 @admin.register(Upload)
 class UploadAdmin(ReadOnly, Curated):
     path_to_corpus = "batch__corpus"
-    list_display = ["name", "outcome", "why", "batch__corpus", "batch__created"]
-    fields = ["name", "outcome", "problem"]
+    list_display = ["name", "outcome", "why", "understood", "batch__corpus", "batch__created"]
+    fields = ["name", "outcome", "problem", "received_name", "received_digest"]
     list_filter = ["outcome", ("batch__corpus", admin.RelatedOnlyFieldListFilter)]
     search_fields = ["name"]
-    ordering = ["-batch", "-problem", "name"]
+    ordering = ["-batch", "-problem", "-container", "name"]
 
     def get_queryset(self, request: Request) -> QuerySet[Upload]:
         return super().get_queryset(request).select_related("batch__corpus", "batch__job").defer("data")
+
+    @admin.display(description="Columns")
+    def understood(self, upload: Upload) -> str:
+        roles = ", ".join(f"{role}: {heading}" for heading, role, _ in upload.columns if role)
+        return link(upload.batch.get_absolute_url(), roles) if roles else ""
 
     @admin.display(description="Problem")
     def why(self, upload: Upload) -> str:

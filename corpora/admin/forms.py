@@ -161,8 +161,8 @@ class UploadForm(forms.Form):
         widget=FilesChooser,
         label="Files",
         allow_empty_file=True,
-        help_text="Texts, or ZIP archives of them. Name each Author_Title.txt, or add a metadata sheet (CSV or "
-        "XLSX). A sheet alone relabels the texts that are here.",
+        help_text="Texts, files of messages, or ZIP archives. Name each Author_Title.txt, or add a "
+        "metadata sheet (CSV or XLSX). A sheet alone relabels the texts that are here.",
     )
     language = LanguageField(
         required=False, help_text="Leave it empty to have each text's language detected."

@@ -9,7 +9,7 @@ from django.dispatch import Signal
 from django.template.defaultfilters import pluralize
 
 from corpora.curating import labelling
-from corpora.models import Annotation, Corpus, EditionSurvey, Text, Upload, Version
+from corpora.models import Annotation, Batch, Corpus, EditionSurvey, Text, Upload, Version
 from corpora.models.content import PART
 from corpora.tagging import stop_tagging
 from projects.access import require
@@ -88,15 +88,35 @@ def delete_texts(*, corpus: Corpus, user: User, texts: Sequence[Text], purge: bo
         raise Refusal("One of these texts has just been pooled into a sample, so nothing was deleted.")
     if purge:
         texts = _with_parts(texts)
-    versions = versions_of(corpus, texts)
-    files = Q(name__in=[text.name for text in texts]) | Q(versions__in=versions)
-    Upload.objects.filter(files, batch__corpus=corpus).only("pk").delete()
-    Text.including_parts.filter(pk__in=[text.pk for text in texts]).delete()
-    labelling.drop_unused(corpus)
-    (purge_versions if purge else drop_unheld)(versions)
+    _remove_texts(corpus, texts, purge=purge)
     which = f"“{texts[0].name}”" if len(texts) == 1 else f"{len(texts):,} texts"
     did = f"{'purged' if purge else 'deleted'} {which} from"
     record(project=corpus.project, user=user, did=did, what=corpus)
+
+
+def _remove_texts(corpus: Corpus, texts: Sequence[Text], *, purge: bool) -> None:
+    versions = versions_of(corpus, texts)
+    files = Q(name__in=[text.name for text in texts]) | Q(versions__in=versions)
+    _remove_files(Upload.objects.filter(files, batch__corpus=corpus))
+    Text.including_parts.filter(pk__in=[text.pk for text in texts]).delete()
+    labelling.drop_unused(corpus)
+    (purge_versions if purge else drop_unheld)(versions)
+
+
+def _remove_files(uploads: QuerySet[Upload]) -> None:
+    """The sheet or mailbox that held a message holds its words too."""
+    Upload.objects.filter(pk__in=uploads.values("container")).update(data=b"", columns=[])
+    uploads.only("pk").delete()
+
+
+def drop_earlier_reading(batch: Batch, file: int) -> None:
+    """The batch has read this kept file again. Messages that it named otherwise before must not stay twice."""
+    earlier = Upload.objects.filter(container=file)
+    renamed = batch.corpus.texts.filter(name__in=earlier.values("name"))
+    if stale := list(renamed.exclude(pk__in=batch.texts().values("pk"))):
+        _remove_texts(batch.corpus, stale, purge=False)
+    earlier.update(container=batch.uploads.get(outcome=Upload.Outcome.MESSAGES))
+    Upload.objects.filter(pk=file).update(data=b"")
 
 
 @transaction.atomic
@@ -169,7 +189,7 @@ def purge_versions(versions: Sequence[int]) -> None:
     # A run that is being submitted, or is storing joined counts, either ends that first or waits for the purge.
     list(Version.objects.filter(pk__in=versions).select_for_update().order_by("pk").values_list("pk"))
     purging.send(Version, versions=versions)
-    Upload.objects.filter(versions__in=versions).exclude(versions__text__isnull=False).only("pk").delete()
+    _remove_files(Upload.objects.filter(versions__in=versions).exclude(versions__text__isnull=False))
     _remove_derived(versions)
     Version.objects.filter(pk__in=versions).update(
         content="", digest="", cuts=[], header={}, upload=None, former_text=None

@@ -8,10 +8,10 @@ from typing import Any
 from django.db import transaction
 
 from corpora.binary_rows import insert, raw_rows, update
-from corpora.curating import history, labelling
+from corpora.curating import history, labelling, removal
 from corpora.curating.cuts import seams_of
 from corpora.editions.surveys import request_survey
-from corpora.intake import keeping, relabelling, sheets
+from corpora.intake import keeping, messages, relabelling, sheets
 from corpora.intake.guard import refuse_if_fatal, refusing_surprises, time_limit
 from corpora.models import Annotation, Batch, Corpus, Text, Upload, Version
 from corpora.models.content import IMPORTED
@@ -25,6 +25,8 @@ from stylolib.reading import intake
 from stylolib.reading.batches import Entry, Problem
 from stylolib.reading.formats.frequency_tables import Frequencies
 from stylolib.reading.language import detect_language
+from stylolib.reading.messages.columns import Choices
+from stylolib.reading.messages.message import MESSAGE
 from stylolib.reading.metadata.labels import Description, Sheet
 from stylolib.reading.reading import Reading
 from stylolib.text.overlap import fingerprint
@@ -43,24 +45,36 @@ def receive(
     language: str = "",
     questioned: bool = False,
     relabel: bool = False,
+    columns: Choices | None = None,
+    replaces: int | None = None,
+    likely_language: str = "",
     tag: bool = True,
     user: User | None = None,
 ) -> Batch:
-    """Keep the files and queue their import. With `tag`, they are then tagged and indexed in the background."""
+    """Keep the files and queue their import. With `tag`, they are then tagged and indexed in the background.
+
+    `replaces` is a kept file of messages that is being read again. `likely_language` is for a few short messages.
+    """
     job = Job.objects.create(kind="import_files", priority=Job.Priority.IMPORT)
     batch = Batch.objects.create(
-        corpus=corpus, job=job, language=language, questioned=questioned, relabel=relabel, created_by=user
+        corpus=corpus,
+        job=job,
+        language=language,
+        questioned=questioned,
+        relabel=relabel,
+        columns=columns or {},
+        created_by=user,
     )
     groups, has_sheets = [], False
     for uploads in keeping.groups(keeping.uploads_of(batch, entries)):
         insert(Upload, uploads)
-        has_sheets |= any(upload.outcome in sheets.READ_FIRST for upload in uploads)
+        has_sheets |= any(upload.outcome in Upload.READ_FIRST for upload in uploads)
         groups.append(keeping.waiting(uploads))
     if has_sheets:
-        add_units(job, "read_sheets", [{"groups": groups}])
+        add_units(job, "read_sheets", [{"groups": groups, "replaces": replaces, "language": likely_language}])
     else:
         _plan(job, groups)
-    add_units(job, "finish_import", [{"tag": tag}], stage=LAST_STAGE)
+    add_units(job, "finish_import", [{"tag": tag, "replaces": replaces}], stage=LAST_STAGE)
     return batch
 
 
@@ -69,15 +83,18 @@ def _plan(job: Job, groups: Iterable[list[int]]) -> None:
 
 
 @action
-def read_sheets(context: UnitContext, groups: Sequence[list[int]] = ()) -> None:
+def read_sheets(
+    context: UnitContext, groups: Sequence[list[int]] = (), replaces: int | None = None, language: str = ""
+) -> None:
     """`groups` are the upload's other files, which wait for what the sheets say of them."""
     batch = Batch.objects.select_related("corpus").filter(job=context.job).first()
     # An earlier attempt may have stored the messages, and stopped only then.
     if batch is None or batch.uploads.exclude(container=None).exists():
         return
     files = sheets.read(context, batch)
+    messages.prepare(batch, files, language)
     with transaction.atomic():
-        _plan(context.job, [*groups, *sheets.keep_messages(batch, files)])
+        _plan(context.job, [*groups, *messages.keep(batch, files, are_known_files=bool(replaces))])
 
 
 @dataclass
@@ -133,7 +150,7 @@ def _draft(batch: Batch, upload: Upload, sheet: Sheet, chosen: str) -> _Draft:
 
 def _chosen_languages(batch: Batch, uploads: Iterable[Upload]) -> dict[str, str]:
     """Of the texts that these files replace, by name. One that was only detected is detected again."""
-    old = batch.corpus.texts.filter(name__in=[upload.name for upload in uploads])
+    old = batch.corpus.texts.filter(name__in=[upload.name for upload in uploads if not upload.container_id])
     rows = old.values_list("name", "language", "version__content")
     return {name: language for name, language, content in rows if language != detect_language(content)}
 
@@ -177,11 +194,13 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
     spare = [draft for draft in drafts if draft.upload.pk not in still_here]
     drafts = [draft for draft in drafts if draft.upload.pk in still_here]
     namesakes = Text.including_parts.filter(corpus=batch.corpus, name__in=[d.upload.name for d in drafts])
-    rows = namesakes.values_list("name", "pk", "version", "version__upload__digest", "pool")
+    rows = namesakes.values_list(
+        "name", "pk", "version", "version__upload__digest", "pool", "version__header"
+    )
     present: dict[str, list[Any]] = {name: rest for name, *rest in rows}
-    taken, replaced = [], {}
+    taken, replaced, described_anew = [], {}, set()
     for draft in drafts:
-        text, version, digest, pool = present.get(draft.upload.name, [None] * 4)
+        text, version, digest, pool, header = present.get(draft.upload.name, [None] * 5)
         if digest == draft.upload.digest or pool:
             draft.upload.outcome, draft.upload.data = Upload.Outcome.UNCHANGED, b""
             if digest != draft.upload.digest:
@@ -194,6 +213,8 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
         taken.append(draft)
         if text and version:
             replaced[version] = text
+            if MESSAGE in draft.version.header and header != draft.version.header:
+                described_anew.add(draft.upload.name)
     works = labelling.works_for(
         batch.corpus, (relabelling.label(batch, draft.description) for draft in taken)
     )
@@ -208,11 +229,12 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
         )
         for draft in taken
     ]
-    # A corrected file keeps the labels that people gave the text.
+    # A corrected file keeps the labels that people gave the text, unless a message now states others.
     changed = ["version", "language", "work", "fields"] if batch.relabel else ["version", "language"]
     Text.objects.bulk_create(
         texts, update_conflicts=True, unique_fields=["corpus", "name"], update_fields=changed
     )
+    update(Text, [text for text in texts if text.name in described_anew], ["work", "fields"])
     history.retire(replaced)
     update(Upload, [draft.upload for draft in taken], ["outcome", "problem"])
     if spare:
@@ -222,11 +244,13 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
 
 @action
 @transaction.atomic
-def finish_import(context: UnitContext, tag: bool) -> None:
+def finish_import(context: UnitContext, tag: bool, replaces: int | None = None) -> None:
     batch = Batch.objects.select_related("corpus").filter(job=context.job).first()
     if batch is None:
         return
     labelling.lock(batch.corpus)
+    if replaces and batch.texts().exists():
+        removal.drop_earlier_reading(batch, replaces)
     relabelled = relabelling.apply(batch)
     labelling.drop_unused(batch.corpus)
     history.forget_old_batches(batch.corpus)

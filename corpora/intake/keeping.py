@@ -10,6 +10,7 @@ from stylolib.errors import Refusal
 from stylolib.reading import intake, limits
 from stylolib.reading.batches import Entry, Problem, is_sheet
 from stylolib.reading.cleaning.characters import normalise_characters
+from stylolib.reading.messages.files import format_of
 from stylolib.reading.messages.message import is_record
 
 BYTES_A_UNIT = 1_500_000
@@ -55,9 +56,14 @@ def uploads_of(batch: Batch, entries: Iterable[Entry | Problem]) -> Iterator[Upl
             upload.outcome = Upload.Outcome.UNCHANGED
         else:
             upload.data = entry.data
-            is_read_first = is_sheet(upload.name) and not is_record(entry.data)
-            upload.outcome = Upload.Outcome.SHEET if is_read_first else Upload.Outcome.WAITING
+            upload.outcome = _first_outcome(upload.name, entry.data)
         yield upload
+
+
+def _first_outcome(name: str, data: bytes) -> Upload.Outcome:
+    if is_sheet(name) and not is_record(data):
+        return Upload.Outcome.SHEET
+    return Upload.Outcome.MESSAGES if format_of(name, data) else Upload.Outcome.WAITING
 
 
 def refused(upload: Upload, problem: str) -> Upload:

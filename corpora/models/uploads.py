@@ -42,10 +42,15 @@ class Batch(models.Model):
         names = self.uploads.filter(outcome__in=outcomes).values("name")
         return Text.objects.filter(corpus=self.corpus_id, name__in=names)
 
+    def tables(self) -> models.QuerySet["Upload"]:
+        """Its files of messages whose columns can be changed."""
+        return self.uploads.filter(outcome=Upload.Outcome.MESSAGES).exclude(columns=[])
+
     def notices(self) -> list[tuple[str, str]]:
         """By file, what the reader had to say of those that it did read, now or when they first came."""
-        read_first = [Upload.Outcome.SHEET, Upload.Outcome.MESSAGES]
-        sheets = self.uploads.filter(outcome__in=read_first, problem__gt="").values_list("name", "problem")
+        sheets = self.uploads.filter(outcome__in=Upload.READ_FIRST, problem__gt="").values_list(
+            "name", "problem"
+        )
         texts = self.texts().filter(version__upload__problem__gt="").order_by("name")
         return [*sheets, *texts.values_list("name", "version__upload__problem")]
 
@@ -59,6 +64,8 @@ class Upload(models.Model):
         SHEET = "sheet", "Read as metadata"
         MESSAGES = "messages", "Split into messages"
         REFUSED = "refused", "Not imported"
+
+    READ_FIRST = (Outcome.SHEET, Outcome.MESSAGES)
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=500, db_collation="C")

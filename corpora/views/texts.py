@@ -19,6 +19,7 @@ from corpora.views.scope import visible_project
 from projects.access import Request, require
 from projects.activity import record
 from projects.views import refusal_shown
+from stylolib.reading.messages.message import is_record, read_record
 
 CUTS_A_PAGE = 50
 LONGEST_TYPED = 300
@@ -68,9 +69,13 @@ def text_cuts(request: Request, pk: int) -> HttpResponse:
 
 def original(request: Request, pk: int) -> FileResponse:
     upload = get_object_or_404(Upload, versions=get_text(request, pk, to_read=True).version_id)
-    name = upload.name.rpartition("/")[2]
+    if upload.container and upload.container.data:
+        upload = upload.container
+    name, data = upload.name.rpartition("/")[2], bytes(upload.data)
+    if is_record(data):
+        name, data = f"{name}.txt", read_record(data).as_typed.encode()
     return FileResponse(
-        io.BytesIO(upload.data), as_attachment=True, filename=name, content_type="application/octet-stream"
+        io.BytesIO(data), as_attachment=True, filename=name, content_type="application/octet-stream"
     )
 
 

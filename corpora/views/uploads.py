@@ -11,18 +11,21 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 
 from corpora.forms import PasteForm, UploadForm, first_error
+from corpora.intake.columns import change_columns
 from corpora.intake.importing import receive
 from corpora.intake.spooling import REQUEST_BYTES, SpoolingHandler
 from corpora.models import Batch, Corpus, Upload
 from corpora.views import bulk
 from corpora.views.scope import Scope, get_corpus, visible_project
-from projects.access import Request
+from projects.access import Request, require
 from projects.activity import mark_read
 from projects.resending import repeated
-from projects.views import progress_or_refresh
+from projects.views import progress_or_refresh, refusal_shown
+from stylolib.errors import Refusal
 from stylolib.reading.limits import MB
+from stylolib.reading.messages.columns import ROLES
 
-MOST_LISTED = 2_000
+MOST_LISTED, MOST_TABLES = 2_000, 50
 # Picked out in the database, since the cuts hold their whole texts.
 CUT_REASONS = Func(
     "version__cuts",
@@ -84,9 +87,29 @@ def paste(request: Request, pk: int) -> HttpResponse:
     return render(request, "corpora/paste.html", context)
 
 
-def batch(request: Request, pk: int) -> HttpResponse:
+def get_batch(request: Request, pk: int) -> Batch:
     batches = Batch.objects.filter(corpus__in=Corpus.objects.for_user(request.user))
-    batch = get_object_or_404(batches.select_related("job", "corpus").defer("rows"), pk=pk)
+    return get_object_or_404(batches.select_related("job", "corpus").defer("rows"), pk=pk)
+
+
+@require_POST
+def columns(request: Request, pk: int) -> HttpResponse:
+    batch = get_batch(request, pk)
+    require(batch.corpus.can_edit(request.user))
+    roles = request.POST.getlist("role")
+    with refusal_shown(request):
+        if twice := next((role for role in ROLES if roles.count(role) > 1), None):
+            raise Refusal(f"Only one column can be the {twice}: make the other a field.")
+        chosen = dict(zip(roles, request.POST.getlist("heading"), strict=False))
+        choices = {role: chosen.get(role, "") for role in ROLES}
+        batch = change_columns(
+            batch=batch, name=request.POST.get("file", ""), choices=choices, user=request.user
+        )
+    return redirect(batch)
+
+
+def batch(request: Request, pk: int) -> HttpResponse:
+    batch = get_batch(request, pk)
     if request.htmx:
         return progress_or_refresh(request, batch.job)
     context: dict[str, Any] = {"batch": batch, "job": batch.job}
@@ -102,6 +125,10 @@ def batch(request: Request, pk: int) -> HttpResponse:
             "refused": refused[:MOST_LISTED],
             "reading_notices": batch.notices()[:MOST_LISTED],
             "replaced": batch.texts().filter(name__in=replaced).only("name")[:MOST_LISTED],
+            "tables": batch.tables().defer("data")[:MOST_TABLES]
+            if batch.corpus.can_edit(request.user)
+            else [],
+            "roles": ROLES,
             "changed": batch.changes[:MOST_LISTED],
             "unmatched": batch.unmatched[:MOST_LISTED],
         }

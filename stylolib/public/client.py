@@ -7,7 +7,7 @@ import os
 import time
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partialmethod
 from os import PathLike
@@ -21,7 +21,7 @@ from stylolib.public.inputs import BadInput, column, given_language, is_missing,
 from stylolib.public.jobs import author_names, function_name, job_options
 from stylolib.public.results import Result
 from stylolib.questions.registry import EXPERIMENTS
-from stylolib.reading.batches import Entry, Problem, folder_entries
+from stylolib.reading.batches import ENVELOPE, Entry, Problem, folder_files
 from stylolib.reports.schema import Report
 
 # In seconds. The server holds an answer for at most 30, and may answer at once when it is busy.
@@ -131,6 +131,7 @@ class Project:
         corpus: str | int = "Texts",
         questioned: bool = False,
         language: str = "",
+        columns: Mapping[str, str] | None = None,
     ) -> int:
         """Add a folder, an archive, a file or strings to the corpus of this name or number, and give its number.
 
@@ -139,10 +140,14 @@ class Project:
         if not isinstance(texts, str | PathLike):
             source, entries = "the list", _entries_of_strings(texts, authors, groups)
         elif authors is None and groups is None:
-            source, entries = str(texts), folder_entries(path_of(texts))
+            source, entries = str(texts), folder_files(path_of(texts))
         else:
             raise BadInput("Files are labelled by their names or a sheet, so they take no authors or groups.")
-        query = {"questioned": questioned, "language": given_language(language) or None}
+        query = {
+            "questioned": questioned,
+            "language": given_language(language) or None,
+            "column": [f"{role}={heading}" for role, heading in (columns or {}).items()],
+        }
         archive, names, skipped = _zipped(entries)
         if names:
             if isinstance(corpus, str):
@@ -178,6 +183,7 @@ def _zipped(entries: Iterable[Entry | Problem]) -> tuple[bytes, set[str], dict[s
     # Two files of one name are for the server to report.
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Duplicate name")
+        archive.comment = ENVELOPE
         for entry in entries:
             if isinstance(entry, Problem):
                 skipped[entry.name] = entry.cause

@@ -1,7 +1,7 @@
 """Reading files, folders and archives as an upload to the site would."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -10,16 +10,22 @@ from stylolib.errors import Refusal
 from stylolib.public.corpus import Corpus
 from stylolib.public.inputs import LONGEST_PATH, BadInput, document_of, given_language
 from stylolib.reading import intake
-from stylolib.reading.batches import Entry, Problem, folder_entries, is_sheet
-from stylolib.reading.messages import splitting
-from stylolib.reading.messages.columns import Choices
-from stylolib.reading.metadata.labels import Sheet
+from stylolib.reading.batches import folder_entries, is_sheet
+from stylolib.reading.gathering import gather
+from stylolib.reading.messages.columns import checked_choices
+from stylolib.reading.messages.tables import NO_AUTHOR
 from stylolib.wording import counted, listed
 
 MOST_CAUSES_SHOWN = 5
 
 
-def read(path: str | PathLike[str], *, language: str = "", questioned: bool = False) -> Corpus:
+def read(
+    path: str | PathLike[str],
+    *,
+    language: str = "",
+    questioned: bool = False,
+    columns: Mapping[str, str] | None = None,
+) -> Corpus:
     """The texts of a folder, a ZIP archive or a file, cleaned and labelled as on the site, in order of name.
 
     Parameters
@@ -30,11 +36,13 @@ def read(path: str | PathLike[str], *, language: str = "", questioned: bool = Fa
         A code such as "en", for all the texts. By default it is as stated, or else detected.
     questioned : bool, default=False
         Whether to take all the texts as questioned, whatever their names say.
+    columns : dict, default=None
+        For a sheet of messages, the heading of the column for each role, such as {"author": "From"}.
     """
     root, language = path_of(path), given_language(language)
-    files, skipped = _files(folder_entries(root))
-    notices: list[str] = []
-    sheet = _read_first(files, skipped, notices, {})
+    files, sheet, skipped, notices = gather(folder_entries(root), checked_choices(columns or {}))
+    notices = [notice for notice in notices if not (questioned and notice.endswith(NO_AUTHOR))]
+    corpus = root.resolve().name
     documents = []
     for name in sorted(files):
         try:
@@ -46,7 +54,7 @@ def read(path: str | PathLike[str], *, language: str = "", questioned: bool = Fa
             skipped[name] = str(refusal)
         else:
             author = None if questioned else document.author
-            documents.append(replace(document, author=author, corpus=root.resolve().name))
+            documents.append(replace(document, author=author, corpus=corpus))
     report_skipped(root, skipped, any_read=bool(documents))
     if notices:
         shown = "\n".join(notices[:MOST_CAUSES_SHOWN])
@@ -82,37 +90,3 @@ def paper_folders(root: Path, subfolders: Sequence[str]) -> list[Path]:
             f"{root} holds none of the paper's corpora: expected folders named {', '.join(subfolders)}."
         )
     return folders
-
-
-def _files(entries: Iterable[Entry | Problem]) -> tuple[dict[str, bytes], dict[str, str]]:
-    files: dict[str, bytes] = {}
-    skipped = {}
-    for entry in entries:
-        name = intake.text_name(entry.name)
-        if isinstance(entry, Problem):
-            skipped[name] = entry.cause
-        elif files.setdefault(name, entry.data) != entry.data:
-            skipped[name] = intake.SAME_NAME
-    return files, skipped
-
-
-def _read_first(
-    files: dict[str, bytes], skipped: dict[str, str], notices: list[str], choices: Choices
-) -> Sheet:
-    """Take the sheets out of `files`, and put each message in the place of the file that held it."""
-    rows, found = [], {}
-    for name in sorted(sorted(filter(is_sheet, files)), key=intake.is_main_sheet):
-        data = files.pop(name)
-        try:
-            with intake.refusing_surprises():
-                if messages := splitting.read_messages(name, data, files, choices):
-                    found[name] = messages
-                    notices += (f"{name}: {notice}" for notice in messages.notices)
-                    continue
-                sheet = intake.imported_sheet(name, data)
-            rows += sheet.rows
-            notices += (f"{name}: {notice}" for notice in sheet.notices)
-        except Refusal as refusal:
-            skipped[name] = str(refusal)
-    files |= {intake.text_name(name): record for _, name, record in splitting.records(found)}
-    return Sheet(rows)

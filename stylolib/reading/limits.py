@@ -43,7 +43,7 @@ def check_cells(cells: int) -> None:
 
 def check_messages(messages: int) -> None:
     if messages > MESSAGES:
-        raise Refusal(f"The file holds more than {MESSAGES:,} messages. Split it into parts.")
+        raise Refusal(f"One upload can hold {MESSAGES:,} messages, and this has more. Send it in parts.")
 
 
 def too_slow() -> Refusal:

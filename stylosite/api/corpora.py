@@ -12,6 +12,7 @@ from pydantic import Field
 
 from corpora import services
 from corpora.curating import labelling, removal
+from corpora.intake.columns import change_columns
 from corpora.intake.importing import receive
 from corpora.intake.spooling import SpooledFile, SpoolingHandler
 from corpora.models import Batch, Corpus, Text, Upload
@@ -20,8 +21,10 @@ from corpora.search.concordance import concordance
 from corpora.search.frequencies import frequencies
 from corpora.search.phrases import Phrase
 from corpora.views.scope import get_corpus
+from corpora.views.uploads import get_batch
 from projects.access import Request, get_project, require
 from projects.activity import record
+from stylolib.reading.messages.columns import ROLES, parsed_choices
 from stylosite.api.common import (
     IfMatch,
     Input,
@@ -65,11 +68,33 @@ class FileNotice(Schema):
     notice: str
 
 
+class ColumnOut(Schema):
+    file: str
+    heading: str
+    role: str | None = Field(description="Null for a column that became a field.")
+
+
+class ColumnsIn(Input):
+    file: str = Field(max_length=500)
+    columns: dict[str, str] = Field(
+        description=f"Headings by role: {', '.join(ROLES)}. “” gives a role to none."
+    )
+
+
 class UploadOut(Schema):
     id: int
     progress: Progress
     refused: list[Refused]
     notices: list[FileNotice] = Field(description="Chiefly the parts of imported files that were not read.")
+    columns: list[ColumnOut] = Field(description="How the sheets of messages were understood.")
+
+    @staticmethod
+    def resolve_columns(batch: Batch) -> list[dict[str, Any]]:
+        return [
+            {"file": name, "heading": heading, "role": role or None}
+            for name, columns in batch.tables().values_list("name", "columns")
+            for heading, role, _ in columns
+        ]
 
     @staticmethod
     def resolve_progress(batch: Batch) -> dict[str, Any]:
@@ -195,16 +220,32 @@ def upload_files(
     files: File[list[UploadedFile]],
     questioned: bool = False,
     language: Language | None = None,
+    column: Query[list[str] | None] = None,
 ) -> Status:
-    """Texts in any supported format, ZIP archives of them, and metadata sheets."""
+    """Texts or messages in any supported format, ZIP archives of them, and metadata sheets.
+
+    Each `column`, such as `author=From`, gives a role to a column in the sheets of messages.
+    """
     corpus = get_corpus(request, pk, to_edit=True)
     found = (entry for file in files for entry in cast(SpooledFile, file).entries())
     return Status(
         202,
         receive(
-            corpus=corpus, user=request.user, entries=found, questioned=questioned, language=language or ""
+            corpus=corpus,
+            user=request.user,
+            entries=found,
+            questioned=questioned,
+            language=language or "",
+            columns=parsed_choices(column or []),
         ),
     )
+
+
+@router.post("/uploads/{int:pk}/columns", response=answers(UploadOut, 202))
+def choose_columns(request: Request, pk: int, body: ColumnsIn) -> Status:
+    """Reads a sheet of messages again, as a new upload. Roles that are not given stay as they were."""
+    batch = get_batch(request, pk)
+    return Status(202, change_columns(batch=batch, name=body.file, choices=body.columns, user=request.user))
 
 
 @router.get("/uploads/{int:pk}", response=answers(UploadOut))

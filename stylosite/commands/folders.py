@@ -1,7 +1,8 @@
 """Bringing folders into the local user's project, and running a job on them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import click
@@ -10,7 +11,7 @@ from django.db import transaction
 from analysis.models import Run
 from analysis.runs.submitting import submit
 from corpora.intake.importing import receive
-from corpora.models import Batch, Corpus, Upload
+from corpora.models import Batch, Corpus, Text, Upload
 from projects.accounts import local_user
 from projects.models import Project
 from projects.services import own_project
@@ -20,11 +21,18 @@ from stylolib.public.inputs import given_language
 from stylolib.questions import specs
 from stylolib.reading.batches import folder_entries, is_sheet
 from stylolib.reading.intake import is_main_sheet
+from stylolib.reading.messages.columns import parsed_choices
 from stylosite.commands.waiting import wait_for
 
 
 def run_on_folders(
-    kind: str, options: Mapping[str, Any], known: Path, questioned: Path | None, *, language: str
+    kind: str,
+    options: Mapping[str, Any],
+    known: Path,
+    questioned: Path | None,
+    *,
+    language: str,
+    columns: Sequence[str] = (),
 ) -> tuple[Run, list[dict[str, str]]]:
     """The finished run, and the files that could not be read."""
     subfolders = specs.parse(kind, options).folders
@@ -33,9 +41,14 @@ def run_on_folders(
     project = own_project(owner=user, name="Command line", question="Runs made with the stylosite command.")
     folders = paper_folders(known, subfolders)
     wanted = [(folder, False) for folder in folders] + ([(questioned, True)] if questioned else [])
-    batches = [_receive(project, folder, language, in_question) for folder, in_question in wanted]
-    texts, skipped = [], []
-    for (folder, in_question), batch in zip(wanted, batches, strict=True):
+    choices = parsed_choices(columns)
+    texts: list[Text] = []
+    skipped = []
+    for folder, in_question in wanted:
+        # A few questioned messages are too short to show their language.
+        likely = mode(text.language for text in texts) if texts else ""
+        own = {role: heading for role, heading in choices.items() if role != "author" or not in_question}
+        batch = _receive(project, folder, language, in_question, columns=own, likely_language=likely)
         wait_for(batch.job, helping=True)
         skipped += _skipped(folder, batch)
         found = list(batch.texts().with_labels())
@@ -49,7 +62,7 @@ def run_on_folders(
 
 
 @transaction.atomic
-def _receive(project: Project, folder: Path, language: str, questioned: bool) -> Batch:
+def _receive(project: Project, folder: Path, language: str, questioned: bool, **said: Any) -> Batch:
     """A folder keeps its corpus from one command to the next, so only changed files are read and tagged again."""
     path = folder.resolve()
     description = (
@@ -61,11 +74,18 @@ def _receive(project: Project, folder: Path, language: str, questioned: bool) ->
     )
     entries = folder_entries(folder)
     return receive(
-        corpus=corpus, entries=entries, language=language, questioned=questioned, relabel=True, tag=False
+        corpus=corpus,
+        entries=entries,
+        language=language,
+        questioned=questioned,
+        relabel=True,
+        tag=False,
+        **said,
     )
 
 
 def _skipped(folder: Path, batch: Batch) -> list[dict[str, str]]:
+    folder = folder if folder.is_dir() else folder.parent
     refused = batch.uploads.filter(outcome=Upload.Outcome.REFUSED).values_list("name", "problem")
     for name, problem in refused:
         # Going on without the labels that the user meant would give a wrong answer.

@@ -26,6 +26,13 @@ def common_options(command: Command) -> Command:
             help="Any option of the job or method; @FILE reads the value from a file.",
         ),
         click.option(
+            "--column",
+            "columns",
+            multiple=True,
+            metavar="ROLE=HEADING",
+            help="In a sheet of messages, the column for a role, such as author=From.",
+        ),
+        click.option(
             "--language", default="", help="The texts' language, such as en. By default it is detected."
         ),
     ):
@@ -39,7 +46,7 @@ def common_options(command: Command) -> Command:
 @method_option
 @common_options
 def attribute(known: Path, questioned: Path, **options: Any) -> None:
-    """Attribute each file in QUESTIONED, from the files in KNOWN."""
+    """Attribute each text in QUESTIONED, from those in KNOWN. Each is a folder or a file."""
     _perform("attribute", known, questioned, **options)
 
 
@@ -80,6 +87,7 @@ def _perform(
     *,
     language: str,
     settings: tuple[str, ...],
+    columns: tuple[str, ...],
     as_json: bool,
     **flags: str | None,
 ) -> None:
@@ -90,7 +98,9 @@ def _perform(
         from stylolib.reports.exports.plain_text import as_text
         from stylosite.commands.folders import run_on_folders
 
-        finished, skipped = run_on_folders(kind, options, corpus, questioned, language=language)
+        finished, skipped = run_on_folders(
+            kind, options, corpus, questioned, language=language, columns=columns
+        )
         if as_json:
             data = {**finished.report.data, "run": finished.pk, "spec": finished.spec, "skipped": skipped}
             click.echo(json.dumps(data))

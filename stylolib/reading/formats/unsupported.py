@@ -5,7 +5,7 @@ import re
 from stylolib.errors import Refusal
 
 _AS_TEXT = "Save its text as plain text or DOCX."
-_AS_FILES = "Save each author's messages as plain text, without headers or quoted replies."
+_AS_FILES = "Import it as a file, and each of its messages becomes a text."
 _SIGNATURES = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"): (
         "The file is binary: a picture, without text. Run it through text recognition (OCR) first."
@@ -21,14 +21,16 @@ _SIGNATURES = {
     (b"\xffWPC",): f"The file is WordPerfect, which cannot be read. {_AS_TEXT}",
 }
 _MAIL_HEADERS = r"(?:[\w-]{2,60}:.*\n(?:[ \t].*\n){0,99}){0,200}?"
-_MAIL = rf"(?i)(?={_MAIL_HEADERS}from:){_MAIL_HEADERS}(?:message-id|mime-version|received|content-type):"
+MAILBOX = r"From [^\n]{0,200}?\d\d:\d\d[^\n]{0,40}\n(?=[!-9;-~]+:)"
+MAIL = rf"(?={_MAIL_HEADERS}from:){_MAIL_HEADERS}(?:message-id|mime-version|received|content-type):"
 _TIME = r"\d\d:\d\d[:.,]\d\d"
 _CHAT_LINE = r"\[?\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?[:.]\d\d[^\n]{0,12}?(?:\] | - )"
 # Each format's name, its suffixes, how its content begins, and the remedy.
 _FORMATS = [
-    ("a mailbox (mbox)", "mbox mbx", r"From \S+ +\w{3} \w{3} +\d.*\n[\w-]+:", _AS_FILES),
+    ("a mailbox (mbox)", "mbox mbx", MAILBOX, _AS_FILES),
     ("a web archive (MHTML)", "mht mhtml", "", "Save it as HTML."),
-    ("an e-mail message", "eml emlx msg", _MAIL, _AS_FILES),
+    ("a mail program's own format", "emlx msg pst ost olm", "", "Export the messages as .eml or mbox."),
+    ("an e-mail message", "eml", f"(?i){MAIL}", _AS_FILES),
     ("a chat's export", "", rf"(?:{_CHAT_LINE}.*\n(?:.*\n){{0,20}}?){{2}}{_CHAT_LINE}", _AS_FILES),
     ("JSON Lines", "jsonl ndjson", r'\{ ?".*\}\n\{ ?"', _AS_FILES),
     ("JSON", "json ipynb", r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"[^"\n]*"\s*,\s*"', _AS_TEXT),

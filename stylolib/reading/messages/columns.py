@@ -1,7 +1,7 @@
 """Which column of a table holds the messages, which their senders, and so on."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from stylolib.errors import Refusal
 from stylolib.reading.cleaning.characters import fold
@@ -29,7 +29,7 @@ HEADINGS = {
         "thread": "thread threadid conversation conversationid work linkid fil hilo",
         "recipient": "recipient recipients to receiver destinataire empfänger an destinatario получатель",
         "program": "program source client device app mailer xmailer useragent gerät appareil",
-        "language": "language lang langue sprache lingua idioma taal",
+        "language": "language langue sprache lingua idioma taal",
     }.items()
 }
 ROLES = tuple(HEADINGS)
@@ -85,11 +85,20 @@ def wordiest(rows: Rows, width: int) -> int | None:
 def chosen_roles(header: Sequence[str], understood: Mapping[str, int], choices: Choices) -> dict[str, int]:
     """A column that is chosen for one role loses the role that it was understood to have."""
     places = {heading.casefold(): at for at, heading in enumerate(header)}
-    if lacking := [heading for heading in choices.values() if heading and heading.casefold() not in places]:
-        raise Refusal(f"There is no column “{lacking[0]}”: the file has {listed(header)}.")
-    chosen = {role: places[heading.casefold()] for role, heading in choices.items() if heading}
+    for heading in filter(None, map(choices.get, ("text", "author"))):
+        if heading.casefold() not in places:
+            raise Refusal(f"There is no column “{heading}”: the file has {listed(header)}.")
+    chosen = {role: places[own.casefold()] for role, own in choices.items() if own.casefold() in places}
     kept = {role: at for role, at in understood.items() if role not in choices and at not in chosen.values()}
     return kept | chosen
+
+
+def parsed_choices(settings: Iterable[str]) -> dict[str, str]:
+    """From settings such as "author=From"."""
+    parts = [setting.partition("=") for setting in settings if setting.strip()]
+    if unparted := [role for role, equals, _ in parts if not equals]:
+        raise Refusal(f"A column is chosen as ROLE=HEADING, such as author=From, and not as “{unparted[0]}”.")
+    return checked_choices({role.strip().lower(): heading.strip() for role, _, heading in parts})
 
 
 def checked_choices(choices: Choices) -> dict[str, str]:
@@ -100,4 +109,4 @@ def checked_choices(choices: Choices) -> dict[str, str]:
     headings = [heading.casefold() for heading in choices.values() if heading]
     if len(set(headings)) < len(headings):
         raise Refusal("A column can have only one role.")
-    return dict(choices)
+    return {role: heading.replace("\0", "") for role, heading in choices.items()}

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,10 +11,12 @@ from stylolib.reading import limits
 from stylolib.reading.cleaning.characters import normalise_characters
 from stylolib.reading.cleaning.typography import unify_typography
 from stylolib.reading.formats.plain import unescaped
+from stylolib.reading.messages.dates import Date
 from stylolib.reading.reading import Cut, Reading
 
 # A header with this key is a message's, whose name says nothing of its author or work.
 MESSAGE = "message:"
+LONGEST_FIELD = 1000
 
 _RECORD = b'{"stylosite message": 1, '
 _LINE_BREAK = re.compile(r" ?\n ?")
@@ -34,6 +36,12 @@ class Message:
     language: str = ""
     fields: dict[str, str] = field(default_factory=dict)
     cuts: list[Cut] = field(default_factory=list)
+    # Its own id and those of the messages that it answers.
+    links: Sequence[str] = ()
+
+    def date(self, date: Date) -> None:
+        if date.shown:
+            self.fields["date"], self.day = date
 
 
 class Column(NamedTuple):
@@ -44,11 +52,13 @@ class Column(NamedTuple):
 
 @dataclass
 class MessageFile:
-    """Only a sheet or JSON has `columns`."""
+    """Only a sheet or JSON has `columns`. A file that `is_single` is one message, which takes its name."""
 
     messages: list[Message]
     notices: list[str] = field(default_factory=list)
     columns: list[Column] = field(default_factory=list)
+    is_mail: bool = False
+    is_single: bool = False
 
 
 def unix_lines(text: str) -> str:

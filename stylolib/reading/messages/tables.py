@@ -8,13 +8,14 @@ from stylolib.errors import Refusal
 from stylolib.reading import limits
 from stylolib.reading.cleaning.characters import fold
 from stylolib.reading.formats.grids import cell_text
+from stylolib.reading.language import language_code
 from stylolib.reading.messages import columns
 from stylolib.reading.messages.columns import Choices, Rows
 from stylolib.reading.messages.dates import read_dates
-from stylolib.reading.messages.message import Column, Message, MessageFile, unix_lines
+from stylolib.reading.messages.message import LONGEST_FIELD, Column, Message, MessageFile, unix_lines
 
 NO_AUTHOR = "No column names the authors, so the messages are questioned."
-LONGEST_FIELD, LONGEST_EXAMPLE = 1000, 80
+LONGEST_EXAMPLE = 80
 
 # Headings that mean something else in a text's labels.
 _TAKEN = frozenset(("title", "work", "file", *columns.ROLES))
@@ -41,8 +42,10 @@ def read_table(
         if at != roles["text"]
     }
     notices = [] if "author" in roles else [NO_AUTHOR]
+    notices += [f"There is no column “{own}”." for role, own in choices.items() if own and role not in roles]
     nothing = [""] * len(rows)
     ids, senders, languages = (values.pop(role, nothing) for role in ("id", "author", "language"))
+    codes = {language: language_code(language) for language in set(languages)}
     days = nothing
     if "date" in values:
         dates, doubts = read_dates(values["date"])
@@ -57,7 +60,7 @@ def read_table(
             *_sender(senders[at]),
             day=days[at],
             thread=values.get("thread", nothing)[at],
-            language=languages[at],
+            language=codes[languages[at]],
             fields={name: column[at] for name, column in values.items() if column[at]},
         )
         for at, body in enumerate(bodies)

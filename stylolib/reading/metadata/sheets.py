@@ -29,16 +29,13 @@ _HEADINGS = {
         "language": "language lang langue sprache lingua idioma taal język язык 语言 言語",
     }.items()
 }
-_MESSAGE_HEADINGS = ("text", "texte", "body", "message", "content", "tweet", "post", "fulltext")
-_MESSAGES = (
-    "The sheet holds messages or texts in its cells, which cannot be read. Save each as a plain text file."
-)
+_NO_HEADER = 'The sheet has no header row with a "file" column and another, or with a "text" column. Add one.'
 _NOT_AUTHORS = {"", "file", "work", "language", "claimed", "year", "date", "genre"}
 _NO_AUTHOR_COLUMN = 'No column is headed "author", so the authors come from the files\' names and headers.'
 _ROWS_ABOVE_HEADER = 30
 _SUFFIX = re.compile(
     r"(?:\.(?:txt|text|md|markdown|rtf|fb2|x?html?|xml|tei|docx?|f?odt|epub|pdf|"
-    r"conll(?:up?)?|vrt|vert|frequencies))+$",
+    r"eml|conll(?:up?)?|vrt|vert|frequencies))+$",
     re.I,
 )
 
@@ -63,7 +60,9 @@ class Sheet:
         """The row that names this file: by as much of its path as is given, with or without the suffix."""
         parts = PurePosixPath(_key(name)).parts
         paths = ["/".join(parts[first:]) for first in range(len(parts))]
-        for key in (*paths, *map(stem, paths)):
+        # A row for a file of messages holds for each of them.
+        whole = [path.rpartition("#")[0] for path in paths if "#" in path]
+        for key in (*paths, *map(stem, paths), *whole):
             if key in self._by_path:
                 return self._by_path[key]
         namesakes = self._by_name.get(parts[-1], []) if parts else []
@@ -95,7 +94,6 @@ def read_sheet(name: str, data: bytes) -> Sheet:
         raise Refusal("The sheet is an .xls or a password-protected file. Save it as plain XLSX, ODS or CSV.")
     found, unread, columns = [], [], set()
     for grid in grids.workbook_grids(data) if grids.is_workbook(name, data) else _delimited(data):
-        _refuse_messages(grid.rows)
         rows = enumerate(grid.rows, 1)
         if not grid.is_hidden and (header := _find_header(islice(rows, _ROWS_ABOVE_HEADER))):
             found.append(_read_rows(header, rows))
@@ -105,7 +103,7 @@ def read_sheet(name: str, data: bytes) -> Sheet:
                 f"the worksheet “{grid.name}”, which {'is hidden' if grid.is_hidden else 'names no files'}"
             )
     if not found:
-        raise Refusal('The sheet has no header row with a "file" column and at least one other. Add one.')
+        raise Refusal(_NO_HEADER)
     by_file: dict[str, Row] = {}
     for row in (row for rows in found for row in rows):
         earlier = by_file.setdefault(_key(row["file"]), row)
@@ -126,36 +124,9 @@ def _delimited(data: bytes) -> list[grids.Grid]:
     text = grids.delimited_text(data)
     for delimiter in grids.DELIMITERS:
         opening = list(islice(grids.opening_rows(text, delimiter), _ROWS_ABOVE_HEADER))
-        _refuse_messages(opening)
         if _find_header(enumerate(opening)):
             return [grids.Grid("", grids.delimited_rows(text, delimiter))]
     return []
-
-
-def _refuse_messages(rows: list[list[str]]) -> None:
-    """A column headed "text" may name files or hold sentences. Beside a column of files, it is a field."""
-    for place, header in enumerate(rows[:_ROWS_ABOVE_HEADER]):
-        folded = list(map(fold, header[: limits.SHEET_COLUMNS]))
-        if any(
-            role_of(heading) == "file" and heading not in ("id", "name", *_MESSAGE_HEADINGS)
-            for heading in folded
-        ):
-            return
-        below = rows[place + 1 : place + 20]
-        for at in (at for at, heading in enumerate(folded) if heading in _MESSAGE_HEADINGS):
-            cells = [row[at] for row in below if at < len(row) and row[at]]
-            if sum(map(_is_message, cells)) > len(cells) / 2:
-                raise Refusal(_MESSAGES)
-
-
-def _is_message(cell: str) -> bool:
-    words = cell[:500].split()
-    return (
-        len(words) > 7
-        or len(cell) > 100
-        or cell.endswith(tuple(".!?。！？"))
-        or sum(w[0].islower() for w in words) > max(len(words) / 2, 2)
-    )
 
 
 def _find_header(rows: Iterable[tuple[int, list[str]]]) -> list[str] | None:

@@ -80,10 +80,8 @@ def test_quotation_marks_between_tabs(second):
     [
         ('file,work\n1.txt,"One\n2.txt,Two"\n', "quotation mark in row 2"),
         (f"file,note\n1.txt,{'x' * 150_000}\n", "Row 2 has a cell of more"),
-        ("author,text\nA,We came down late.\nB,the inn was shut by then\n", "messages"),
-        ("id;user;body\n1.txt;A;Nobody came!\n", "messages"),
     ],
-    ids=range(4),
+    ids=range(2),
 )
 def test_refusals(text, cause):
     with pytest.raises(Refusal, match=cause):
