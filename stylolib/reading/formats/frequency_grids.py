@@ -12,6 +12,7 @@ from stylolib.errors import Refusal
 from stylolib.reading import limits
 from stylolib.reading.cleaning.characters import fold
 from stylolib.reading.formats import grids
+from stylolib.reading.messages.columns import headed_roles
 from stylolib.reading.metadata.sheets import role_of
 
 MOST_TEXTS = 20_000
@@ -53,7 +54,11 @@ def find_table(name: str, data: bytes) -> FrequencyTable | None:
         return None
     try:
         limits.check_size(len(data), limits.SHEET_BYTES)
-        workbook = grids.workbook_grids(data) if grids.is_workbook(name, data) else None
+        is_workbook = grids.is_workbook(name, data)
+        openings = grids.workbook_grids(data, most_rows=5 * _ROWS_ABOVE_HEADER) if is_workbook else []
+        if is_workbook and all(_header_at(grid.rows) is None for grid in openings):
+            return None
+        workbook = grids.workbook_grids(data) if is_workbook else None
         text = grids.delimited_text(data) if workbook is None else ""
     except Refusal:
         return None  # it is refused again when it is read as a sheet or a text
@@ -77,7 +82,7 @@ def _header_at(rows: Iterable[list[str]]) -> int | None:
         width = max(map(len, below), default=0)
         is_shaped = len(below) > 1 and width > 2 and width - 1 <= len(names) and sum(map(bool, names)) > 1
         if is_shaped and _share_of_figures(names) < 0.3 and _share_of_figures([*chain(*below)]) >= 0.5:
-            return None if _describes_files(names, below) else at
+            return None if _describes_files(names, below) or _holds_messages(names, below) else at
     return None
 
 
@@ -99,6 +104,12 @@ def _describes_files(header: list[str], rows: Rows) -> bool:
     if len(header) > _MOST_FIELDS:
         return max(figures) > 100
     return bool(roles - {"file", None}) or max(figures) > 100 or all(map(float.is_integer, figures))
+
+
+def _holds_messages(header: list[str], rows: Rows) -> bool:
+    """Posts come with many figures, such as ids and counts of likes. Frequencies are fractions, up to 100."""
+    figures = [_number(cell) for row in rows for cell in row if _FIGURE.fullmatch(cell)]
+    return "text" in headed_roles(header, rows) and (max(figures) > 100 or all(map(float.is_integer, figures)))
 
 
 def _trimmed(rows: Rows) -> Rows:

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from stylolib.errors import Refusal
@@ -106,14 +107,15 @@ def _quoted_rows(text: str, delimiter: str) -> list[list[str]]:
     return rows
 
 
-def workbook_grids(data: bytes, *, as_typed: bool = False) -> list[Grid]:
+def workbook_grids(data: bytes, *, as_typed: bool = False, most_rows: int | None = None) -> list[Grid]:
+    """Messages are read `as_typed`. The rows after `most_rows` may be left out."""
     from stylolib.reading.decoding import decode
     from stylolib.reading.formats.office.ods import read_ods
 
     if not is_zip(data):
         return read_ods(decode(data), as_typed=as_typed)
     archive = Archive(data)
-    limits.check_size(archive.unpacked_size, limits.SHEET_BYTES)
+    limits.check_size(archive.unpacked_size, limits.FILE_BYTES if as_typed else limits.SHEET_BYTES)
     if "content.xml" in archive:
         archive.check_unlocked()
         return read_ods(decode(archive.read("content.xml")), as_typed=as_typed)
@@ -124,7 +126,7 @@ def workbook_grids(data: bytes, *, as_typed: bool = False) -> list[Grid]:
     try:
         with warnings.catch_warnings(action="ignore"):
             workbook = openpyxl.load_workbook(io.BytesIO(data), data_only=True, read_only=True)
-            return [_worksheet(sheet, archive, as_typed) for sheet in workbook.worksheets]
+            return [_worksheet(sheet, archive, as_typed, most_rows) for sheet in workbook.worksheets]
     except Refusal:
         raise
     except Exception as error:  # openpyxl raises a dozen kinds on a damaged file
@@ -133,8 +135,9 @@ def workbook_grids(data: bytes, *, as_typed: bool = False) -> list[Grid]:
         ) from error
 
 
-def _worksheet(sheet: "ReadOnlyWorksheet", archive: Archive, as_typed: bool) -> Grid:
+def _worksheet(sheet: "ReadOnlyWorksheet", archive: Archive, as_typed: bool, most_rows: int | None) -> Grid:
     from openpyxl.utils import column_index_from_string
+    from openpyxl.utils.escape import unescape
 
     if sheet.sheet_state != "visible":
         return Grid(sheet.title, is_hidden=True)
@@ -143,8 +146,13 @@ def _worksheet(sheet: "ReadOnlyWorksheet", archive: Archive, as_typed: bool) -> 
     if len(_UNCALCULATED.findall(markup)) > len(_EMPTY_STRING.findall(markup)):
         raise Refusal("The sheet has formulas that were never calculated. Open it and save it again.")
     sheet.reset_dimensions()
+
+    def text(value: object) -> str:
+        # Excel writes a carriage return as _x000D_.
+        return unescape(typed_text(value)) if as_typed else cell_text(value)
+
     rows = counted(
-        list(map(typed_text if as_typed else cell_text, row)) for row in sheet.iter_rows(values_only=True)
+        list(map(text, row)) for row in islice(sheet.iter_rows(values_only=True), most_rows)
     )
     merges = [
         (column_index_from_string(c.decode()) - 1, int(a) - 1, int(b)) for c, a, b in _MERGED.findall(markup)

@@ -32,7 +32,8 @@ class Date(NamedTuple):
 def read_dates(written: Sequence[str]) -> tuple[list[Date], list[str]]:
     """The dates, and the notices on them. One that is not understood is kept as written."""
     numeric = {text: found for text in set(written) if (found := _NUMERIC.fullmatch(text))}
-    days = _days([numeric[text].groups()[:3] for text in written if text in numeric])
+    has_points = all(text[found.end(1)] == "." for text, found in numeric.items())
+    days = _days([numeric[text].groups()[:3] for text in written if text in numeric], has_points)
     dates = {}
     for text in set(written):
         if not (found := numeric.get(text)):
@@ -50,13 +51,15 @@ def of_moment(moment: datetime) -> Date:
     return Date(shown.removesuffix(":00"), shown[:10])
 
 
-def _days(written: Sequence[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
+def _days(written: Sequence[tuple[str, ...]], has_points: bool) -> dict[tuple[str, ...], str]:
     """By the one order that makes every date valid or, failing that, the one that makes them follow in time."""
     distinct = list(dict.fromkeys(written))
-    readings = {tuple(_day(parts, order) for parts in distinct) for order in (_DAY_FIRST, _MONTH_FIRST)}
+    readings = dict.fromkeys(tuple(_day(parts, order) for parts in distinct) for order in (_DAY_FIRST, _MONTH_FIRST))
     fewest = min(days.count("") for days in readings)
     valid = [days for days in readings if days.count("") == fewest]
-    if len(valid) > 1:
+    if has_points:
+        valid = valid[:1]  # those who write 02.03.2021 put the day first
+    elif len(valid) > 1:
         valid = [days for days in valid if list(days) in (sorted(days), sorted(days, reverse=True))]
     return dict(zip(distinct, valid[0], strict=True)) if len(valid) == 1 else {}
 
@@ -77,7 +80,7 @@ def _time(text: str) -> str:
     hour = int(clock[1])
     if hour <= 12 and ((is_late := _AFTERNOON.search(text)) or _MORNING.search(text)):
         hour = hour % 12 + (12 if is_late else 0)
-    return f"{hour:02}:{clock[2]}" + (f":{clock[3]}" if clock[3] not in (None, "00") else "")
+    return f"{hour:02}:{int(clock[2]):02}:{int(clock[3] or 0):02}".removesuffix(":00")
 
 
 def _other(text: str) -> Date:

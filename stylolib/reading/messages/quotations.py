@@ -25,7 +25,7 @@ _SEPARATOR = re.compile(
 )
 _WROTE = re.compile(
     r"(?i)(?:\b(?:wrote|writes|a écrit|escribió|ha scritto|escreveu|geschrieben|geschreven|napisał\S*|писал\S*"
-    r"|написал\S*|пишет|kirjoitti|yazdı)|写道|\b(?:schrieb|schreef|skrev)\b.*|^\d{4}\D.*@.*>) ?[:：]$"
+    r"|написал\S*|пишет|kirjoitti|yazdı)|写道|\b(?:schrieb|schreef|skrev)\b.*|^\d{4}\D.*@.*>)\s?[:：]$"
 )
 _OPENS_ATTRIBUTION = re.compile(r"(?:On|Am|Le|El|Il|Em|Op|Den|W dniu) .*\d")
 _DATED = re.compile(r"\S@\S|\d[:.h]\d\d.*\d{4}|\d{4}.*\d[:.h]\d\d|\d[./]\d\d?[./]\d\d")

@@ -21,6 +21,8 @@ from stylolib.reading.reading import not_read
 
 _ROWS_ABOVE_HEADER = 30
 _OPENING = 500_000
+# A metadata sheet may as well have the others.
+_TEXT_HEADINGS = frozenset(columns.HEADINGS["text"]) - {"comment", "review", "essay", "letter"}
 _KNOWN_HEADINGS = frozenset(heading for headings in columns.HEADINGS.values() for heading in headings)
 
 
@@ -129,23 +131,20 @@ def _width(row: Sequence[str]) -> int:
 
 def _describes_files(name: str, rows: Rows, layout: _Layout, texts: Collection[str]) -> bool:
     """A metadata sheet may have notes that read like messages, or head its column of files "text"."""
-    below = rows[layout.first :]
-    at_text = layout.roles.get("text", -1)
-    is_headed = at_text >= 0 and fold(layout.header[at_text]) in columns.HEADINGS["text"][:-5]
+    below, at_text = rows[layout.first :], layout.roles.get("text", -1)
+    is_headed = at_text >= 0 and fold(layout.header[at_text]) in _TEXT_HEADINGS
     for at in (at for at, heading in enumerate(layout.header) if role_of(heading) == "file"):
         cells = list(map(grids.cell_text, columns.cells_of(below, at)))
-        is_loose = fold(layout.header[at]) in ("id", "name")
-        if at == at_text:
-            if columns.share_of_messages(cells) >= 0.25:
-                continue
-            if all(stem(cell) != cell or re.match(r"[^\W_]+_[^\W_]", cell) for cell in cells):
-                return True
-        elif not is_headed and not is_loose:
-            return True
-        elif is_headed and is_loose:
+        are_names = all(stem(cell) != cell or re.fullmatch(r"[^\W_]+_[^\W_][\w ]*", cell) for cell in cells)
+        is_id = fold(layout.header[at]) == "id"
+        if at == at_text and columns.share_of_messages(cells) >= 0.25:
             continue
-        listing = Sheet([{"file": grids.cell_text(row[at])} for row in below if at < len(row) and row[at]])
-        if "metadata" in name.lower() or any(map(listing.row_for, texts)):
+        if are_names if at == at_text else not is_headed and (are_names or not is_id):
+            return True
+        listing = Sheet([{"file": cell} for cell in cells if cell != name.rpartition("/")[2]])
+        found = len(listing.rows) - len(listing.unmatched(own for own in texts if "#" not in own))
+        # The ids of messages may be some files' names by chance.
+        if found > (len(cells) / 2 if is_id else 0) or ("metadata" in name.lower() and not is_id):
             return True
     return False
 

@@ -68,18 +68,19 @@ def _recurring(endings: Sequence[_Ending]) -> list[int]:
             above = {endings[at].message.body[: endings[at].starts[depth]].strip() for at in group}
             if len(above) > 1:
                 pending.append((group, depth + 1))
-                # A letter that is sent to many differs only in its greeting.
-                is_letter = is_sentence(line) and max(len(own.split()) for own in above) < 4
-                if not is_letter and len(above) >= _needed(
-                    endings[group[0]].lines[: depth + 1], len(endings)
-                ):
+                block = endings[group[0]].lines[: depth + 1]
+                if is_sentence(line) and max(len(own.split()) for own in above) < 4:
+                    # A letter that is sent to many differs only in its greeting.
+                    for at in group:
+                        depths[at] = min(depths[at], list(map(is_sentence, block)).index(True))
+                elif len(above) >= _needed(block, len(endings)):
                     for at in group:
                         depths[at] = depth + 1
     return depths
 
 
 def _needed(block: list[str], messages: int) -> float:
-    if any(map(is_sentence, block)) and (is_sentence(block[-1]) or len(block) == 1):
+    if any(map(is_sentence, block)) and (is_sentence(block[-1]) or not any(map(_CONTACT.search, block))):
         return max(3, LEAST_SHARE_OF_A_SENTENCE * messages)
     if len(block) > 1 and any(map(_CONTACT.search, block)) and not block[-1].islower():
         return 2
