@@ -59,8 +59,8 @@ def imbalance(known: list[dict[str, Any]]) -> list[str]:
     if len(known) > 1 and known[0]["words"] >= LOPSIDED * known[-1]["words"]:
         most, least = known[0], known[-1]
         notes.append(
-            f"{most['author']} has {most['words'] / least['words']:,.0f} times as many words as {least['author']}; "
-            f"the median author has {median(row['words'] for row in known):,.0f}."
+            f"{most['author']} has {most['words'] / max(least['words'], 1):,.0f} times as many words as "
+            f"{least['author']}; the median author has {median(row['words'] for row in known):,.0f}."
         )
     if single := sum(row["works"] == 1 for row in known):
         notes.append(

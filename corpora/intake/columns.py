@@ -19,8 +19,8 @@ def change_columns(*, batch: Batch, name: str, choices: Choices, user: User) -> 
     corpus = batch.corpus
     require(corpus.can_edit(user))
     labelling.lock(corpus)
-    file = batch.tables().filter(name=name.replace("\0", "")).first()
-    if file is None or not batch.job.is_finished:
+    file = batch.tables().filter(name=name.replace("\0", ""), batch__job__finished__isnull=False).first()
+    if file is None:
         raise Refusal(
             "That file is being read, has been read again, or has lost a message: upload it afresh."
         )

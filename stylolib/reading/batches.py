@@ -47,7 +47,7 @@ class Entry:
 
     name: str
     data: bytes = field(repr=False)
-    received: Received | None = None
+    received: Received | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -37,9 +37,14 @@ def receipts(corpus):
 
 
 def test_each_text_knows_the_file_as_it_was_received_even_after_an_archive(empty, owner, client):
-    files = {"case.zip": zipped({"a.csv": SHEET, "A_One.txt": "Some words."}), "b.eml": mail("Hello").encode()}
+    files = {
+        "case.zip": zipped({"a.csv": SHEET, "A_One.txt": "Some words."}),
+        "b.eml": mail("Hello").encode(),
+    }
     client.force_login(owner)
-    client.post(reverse("upload", args=[empty.pk]), {"uploads": [SimpleUploadedFile(*f) for f in files.items()]})
+    client.post(
+        reverse("upload", args=[empty.pk]), {"uploads": [SimpleUploadedFile(*f) for f in files.items()]}
+    )
     work_off()
     expected = {(name, hashlib.sha256(data).hexdigest()) for name, data in files.items()}
     assert empty.texts.count() == 5
@@ -106,7 +111,9 @@ def test_purging_a_message_takes_its_words_from_the_sheet_too(empty, owner, clie
         add_files(empty, {"a.csv": SHEET})
     removal.delete_texts(corpus=empty, user=owner, texts=[empty.texts.get(name="a.csv#1")], purge=True)
     kept = [*Upload.objects.values_list("data", "columns"), *Version.objects.values_list("content", "cuts")]
-    assert "came down" not in repr([[bytes(own) if isinstance(own, memoryview) else own for own in row] for row in kept])
+    assert "came down" not in repr(
+        [[bytes(own) if isinstance(own, memoryview) else own for own in row] for row in kept]
+    )
     client.force_login(owner)
     original = client.get(reverse("text-original", args=[empty.texts.get(name="a.csv#2").pk]))
     assert original.getvalue() == b"the inn was shut"
@@ -126,6 +133,8 @@ def test_every_page_shows_a_sender_who_wrote_no_words(empty, owner, client):
     batch = add_files(empty, {"a.csv": "author,text\nA,we came down late\nB,👍\nB,\n"}, tag=True)
     client.force_login(owner)
     tabs = ["", "texts/", "checks/", "export/", "frequencies/", "concordance/?q=late"]
-    pages = [empty.get_absolute_url() + tab for tab in tabs] + [own.get_absolute_url() for own in empty.texts.all()]
+    pages = [empty.get_absolute_url() + tab for tab in tabs] + [
+        own.get_absolute_url() for own in empty.texts.all()
+    ]
     assert {client.get(page).status_code for page in [*pages, batch.get_absolute_url()]} == {200}
     assert not Job.objects.exclude(state="done")

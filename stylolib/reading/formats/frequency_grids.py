@@ -109,7 +109,9 @@ def _describes_files(header: list[str], rows: Rows) -> bool:
 def _holds_messages(header: list[str], rows: Rows) -> bool:
     """Posts come with many figures, such as ids and counts of likes. Frequencies are fractions, up to 100."""
     figures = [_number(cell) for row in rows for cell in row if _FIGURE.fullmatch(cell)]
-    return "text" in headed_roles(header, rows) and (max(figures) > 100 or all(map(float.is_integer, figures)))
+    return "text" in headed_roles(header, rows) and (
+        max(figures) > 100 or all(map(float.is_integer, figures))
+    )
 
 
 def _trimmed(rows: Rows) -> Rows:

@@ -151,9 +151,7 @@ def _worksheet(sheet: "ReadOnlyWorksheet", archive: Archive, as_typed: bool, mos
         # Excel writes a carriage return as _x000D_.
         return unescape(typed_text(value)) if as_typed else cell_text(value)
 
-    rows = counted(
-        list(map(text, row)) for row in islice(sheet.iter_rows(values_only=True), most_rows)
-    )
+    rows = counted(list(map(text, row)) for row in islice(sheet.iter_rows(values_only=True), most_rows))
     merges = [
         (column_index_from_string(c.decode()) - 1, int(a) - 1, int(b)) for c, a, b in _MERGED.findall(markup)
     ]

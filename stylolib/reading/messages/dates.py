@@ -54,7 +54,9 @@ def of_moment(moment: datetime) -> Date:
 def _days(written: Sequence[tuple[str, ...]], has_points: bool) -> dict[tuple[str, ...], str]:
     """By the one order that makes every date valid or, failing that, the one that makes them follow in time."""
     distinct = list(dict.fromkeys(written))
-    readings = dict.fromkeys(tuple(_day(parts, order) for parts in distinct) for order in (_DAY_FIRST, _MONTH_FIRST))
+    readings = dict.fromkeys(
+        tuple(_day(parts, order) for parts in distinct) for order in (_DAY_FIRST, _MONTH_FIRST)
+    )
     fewest = min(days.count("") for days in readings)
     valid = [days for days in readings if days.count("") == fewest]
     if has_points:
