@@ -84,7 +84,8 @@ class Concordance:
         for hits in (*self.readable, *self.closed):
             counts[hits.entry.author] += len(hits.places)
         rates = [
-            AuthorCount(name, counts[name], 10_000 * counts[name] / size) for name, size in words.items()
+            AuthorCount(name, counts[name], 10_000 * counts[name] / (size or 1))
+            for name, size in words.items()
         ]
         return sorted(rates, key=lambda rate: -rate.per_10000)
 
