@@ -16,8 +16,8 @@ def as_typed(versions: Collection[int]) -> dict[int, str]:
     for sample in Version.objects.filter(pk__in=versions, upload=None).only("header", "corpus"):
         digests = [digest for key, digest in sample.header.items() if key.startswith(PART)]
         parts = Version.objects.filter(corpus=sample.corpus_id, digest__in=digests).exclude(upload=None)
-        rows = parts.order_by("pk").values_list("digest", "upload__name", "upload__data")
-        typed = {digest: _read(name, data) for digest, name, data in raw_rows(rows)}
+        files = parts.order_by("pk").values_list("digest", "upload__name", "upload__data")
+        typed = {digest: _read(name, data) for digest, name, data in raw_rows(files)}
         if all(map(typed.get, digests)):
             found[sample.pk] = "\n\n".join(typed.values())
     return found

@@ -5,13 +5,41 @@ from typing import Literal, NamedTuple, Self
 
 Verdict = Literal["attributed", "inconclusive", "none-of-these"]
 Outsider = Literal["unlikely", "possible", "untested", "likely"]
+LINE_DEFINITIONS = {
+    "vocabulary": "Vocabulary is the choice of words.",
+    "grammar": "Grammar is the order of the common words, with the subject masked.",
+    "syntax": "Syntax is the partial parser's labels, with no words at all.",
+    "punctuation": "Punctuation is the marks and their rhythm.",
+    "typing": "Typing is the characters as typed: case, spacing, line breaks, emoji and misspellings.",
+}
 
 
 class Doubt(NamedTuple):
-    """`label` fits in a table. `text` gives the reason in full, and the remedy if there is one."""
+    """`label` fits in a table. `text` gives the reason in full, and `remedy` what would most likely lift it."""
 
     label: str
     text: str
+    remedy: str = ""
+
+
+class Spread(NamedTuple):
+    """The middle nine tenths of some passages' fits, and their median."""
+
+    low: float
+    middle: float
+    high: float
+
+
+class Fit(NamedTuple):
+    """How well a text fits one candidate, beside held-out passages of its length. 1 is the usual for a known text.
+
+    `own` is None for a candidate who could not be tested. `needed` is the least that rules an outsider out.
+    """
+
+    value: float
+    needed: float
+    own: Spread | None
+    outsiders: Spread
 
 
 class Line(NamedTuple):
@@ -39,6 +67,7 @@ class Answer:
     lines: dict[str, Line] = field(default_factory=dict)
     caution: str = ""
     closed_set: bool = False
+    fits: dict[str, Fit] = field(default_factory=dict)
 
     @property
     def ranking(self) -> list[str]:
@@ -82,5 +111,6 @@ class Answer:
             outsider="untested",
             outsider_doubt=None,
             lines={},
+            fits={},
             caution="",
         )

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.editions.levelling import Levelling
+from stylolib.editions.typists import Typing
 from stylolib.methods.answers import Answer
 from stylolib.options import Options
 from stylolib.reports.schema import Section
@@ -52,6 +53,10 @@ class Attributor(ABC):
 
     def levelling(self) -> Levelling | None:
         """If the method levels editions: how it did."""
+        return None
+
+    def typing(self) -> Typing | None:
+        """If the method can read the typing: whether it did."""
         return None
 
     def explain(self, questioned: Samples, answers: list[Answer]) -> list[Section]:

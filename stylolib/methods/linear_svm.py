@@ -20,22 +20,22 @@ Singles = NDArray[np.float32]
 
 
 class LinearSvm:
-    def __init__(self, cost: float) -> None:
-        self.cost = cost
+    def __init__(self, cost: float, tolerance: float = TOLERANCE) -> None:
+        self.cost, self.tolerance = cost, tolerance
 
     def fit(self, vectors: Floats, owners: Indices, sample_weight: Floats) -> Self:
         """`owners` count from 0. With two, there is one machine, and it is the second's."""
         machines = np.arange(owners.max() + 1) if owners.max() > 1 else np.array([1])
         signs = np.where(machines[:, None] == owners, np.float32(1), np.float32(-1))
         costs = (2 * self.cost * sample_weight).astype(np.float32)
-        self.coef_ = _minimise(np.asarray(vectors, np.float32), signs, costs).astype(float)
+        self.coef_ = _minimise(np.asarray(vectors, np.float32), signs, costs, self.tolerance).astype(float)
         return self
 
     def decision_function(self, vectors: Floats) -> Floats:
         return vectors @ (self.coef_[0] if len(self.coef_) == 1 else self.coef_.T)
 
 
-def _minimise(vectors: Singles, signs: Singles, costs: Singles) -> Singles:
+def _minimise(vectors: Singles, signs: Singles, costs: Singles, tolerance: float) -> Singles:
     """Half of |w|² + Σ cost × shortfall², by conjugate gradients. Every array has a row for each machine."""
     weights = np.zeros((len(signs), vectors.shape[1]), np.float32)
     # How far each block falls short of its margin; it is negative beyond the margin.
@@ -44,7 +44,7 @@ def _minimise(vectors: Singles, signs: Singles, costs: Singles) -> Singles:
     descent = signed_costs @ vectors
     direction = descent
     for _ in range(MOST_STEPS):
-        if np.all(_dots(descent, descent) <= TOLERANCE**2 * _dots(weights, weights)):
+        if np.all(_dots(descent, descent) <= tolerance**2 * _dots(weights, weights)):
             break
         gains = direction @ vectors.T
         gains *= signs

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import Field
 
-from stylolib.methods.answers import Answer, Line
+from stylolib.methods.answers import LINE_DEFINITIONS, Answer, Line
 from stylolib.options import Options
-from stylolib.reports.schema import Cell, Link, Section, Table
+from stylolib.reports.schema import Block, Cell, Link, Section, Table
 from stylolib.text.documents import Document
 from stylolib.text.samples import Sample
 from stylolib.wording import counted, listed
@@ -17,14 +17,8 @@ Answers = Mapping[Document, Answer]
 
 MOST_TOLD_SINGLY = 3
 MOST_AUTHORS_NAMED = 4
-MOST_ROWS_UNFOLDED = 20
+MOST_REMEDIES = 8
 VERDICTS = {"attributed": "attributed", "inconclusive": "inconclusive", "none-of-these": "none of these"}
-LINES = {
-    "vocabulary": "Vocabulary is the choice of words.",
-    "grammar": "Grammar is the order of the common words, with the subject masked.",
-    "syntax": "Syntax is the partial parser's labels, with no words at all.",
-    "punctuation": "Punctuation is the marks and their rhythm.",
-}
 
 
 class ClosedSet(Options):
@@ -95,7 +89,7 @@ def doubts(answers: Answers) -> list[str]:
 
 
 def lines_section(answers: Answers) -> list[Section]:
-    names = [line for line in LINES if any(line in answer.lines for answer in answers.values())]
+    names = [line for line in LINE_DEFINITIONS if any(line in answer.lines for answer in answers.values())]
     if not names:
         return []
     rows: list[list[Cell]] = [
@@ -109,12 +103,30 @@ def lines_section(answers: Answers) -> list[Section]:
         rows=rows,
         note=" ".join(
             [
-                *map(LINES.__getitem__, names),
+                *map(LINE_DEFINITIONS.__getitem__, names),
                 "They fail for different reasons, so an attribution needs them to agree.",
             ]
         ),
     )
-    return [Section(title="Lines of evidence", blocks=[table], folded=len(rows) > MOST_ROWS_UNFOLDED)]
+    return [Section(title="Lines of evidence", blocks=[table], folded=True)]
+
+
+def remedies(answers: Answers) -> list[Block]:
+    """What would most likely make each answer firm, the commonest first."""
+    texts = defaultdict(list)
+    for text, answer in answers.items():
+        if answer.reason and answer.reason.remedy:
+            texts[answer.reason.remedy].append(text.title)
+    rows: list[list[Cell]] = [
+        [remedy, listed(titles, most=4)]
+        for remedy, titles in sorted(texts.items(), key=lambda pair: -len(pair[1]))
+    ]
+    title = "What would most likely make the answer firm"
+    return (
+        [Table(title=title, columns=["Remedy", "For"], rows=rows[:MOST_REMEDIES], holds="figures")]
+        if rows
+        else []
+    )
 
 
 def result(document: Document, answer: Answer) -> dict[str, Any]:
@@ -122,6 +134,7 @@ def result(document: Document, answer: Answer) -> dict[str, Any]:
         "probabilities": answer.probabilities,
         "verdict": answer.verdict,
         "doubt": answer.doubt,
+        "remedy": answer.reason and answer.reason.remedy,
         "outsider": answer.judges and answer.outsider,
         "lines": {name: line._asdict() for name, line in answer.lines.items()},
     }
@@ -138,14 +151,16 @@ def _tally(authors: Sequence[str], one: str, several: str) -> str:
     return listed([first, *(f"{number:,} to {author}" for author, number in rest)])
 
 
-def _percent(probability: float) -> str:
+def percent(probability: float) -> str:
+    if probability < 0.01:
+        return "under 1%"
     return "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
 def _line(line: Line | None) -> Cell:
     if line is None:
         return None
-    return line.author if line.probability is None else f"{line.author} ({_percent(line.probability)})"
+    return line.author if line.probability is None else f"{line.author} ({percent(line.probability)})"
 
 
 def _sentence(document: Document, answer: Answer) -> str:
@@ -157,7 +172,7 @@ def _sentence(document: Document, answer: Answer) -> str:
         return f"{start} probably by none of the candidates. The closest candidate is {answer.author}."
     if answer.choice_doubt or not answer.probabilities:
         return f"{start} inconclusive. The closest candidate is {answer.author}."
-    probability = f"probability {_percent(answer.probabilities[answer.author])}"
+    probability = f"probability {percent(answer.probabilities[answer.author])}"
     if answer.verdict == "attributed":
         return f"{start} attributed to {answer.author} ({probability})."
     return (

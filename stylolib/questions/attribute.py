@@ -18,10 +18,12 @@ from stylolib.questions.answers import (
     doubts,
     headline,
     lines_section,
+    remedies,
     result,
 )
 from stylolib.questions.base import MethodExperiment, Study
 from stylolib.questions.groups import ByField
+from stylolib.questions.overview import overview
 from stylolib.questions.pitfalls import Pitfalls
 from stylolib.reports.schema import Block, Cell, Link, Paragraph, Report, Section, Table
 from stylolib.text.documents import Document
@@ -57,7 +59,7 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
         pitfalls = Pitfalls(study)
         known, questioned = self.method.cut(study.known), self.method.cut(study.questioned)
         estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)
-        pitfalls.levelling = estimator.levelling()
+        pitfalls.levelling, pitfalls.typing = estimator.levelling(), estimator.typing()
         study.progress(0.25, "Attributing the questioned texts")
         answers = {
             document: pitfalls.tempered(document, answer, closed_set=self.closed_set)
@@ -66,12 +68,17 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
         pitfalls.add_cautions(answers.items())
         validation = self._validate(study, estimator, known, questioned)
         study.progress(0.9, "Gathering the evidence")
+        reasons = [Paragraph(text=doubt) for doubt in doubts(answers)]
+        why = [*overview(answers), *reasons, *remedies(answers)]
         sections = [
+            *([Section(title="Why", blocks=why)] if why else []),
             Section(title="Candidates", blocks=self._candidates(answers)),
-            *lines_section(answers),
             *pitfalls.sections(),
             *estimator.explain(questioned, list(answers.values())),
-            *self._validation_sections(validation),
+            *lines_section(answers),
+            *self._validation_sections(
+                validation, has_picture=any(answer.fits for answer in answers.values())
+            ),
             *self._details(answers, estimator, questioned),
         ]
         return Report(
@@ -82,6 +89,7 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
                 "results": [result(document, answer) for document, answer in answers.items()],
                 "validation": validation and validation.summary(),
                 "cautions": pitfalls.cautions,
+                **({"typing": pitfalls.typing.summary()} if pitfalls.typing else {}),
             },
             holds="figures",
         )
@@ -110,7 +118,7 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
     def _trust(
         self, answers: Answers, validation: Validation | None, levelling: Levelling | None
     ) -> list[str]:
-        notes = [*doubts(answers), *self.assumption(list(answers.values()))]
+        notes = self.assumption(list(answers.values()))
         if validation:
             notes.append(f"With whole works held out, {reporting.in_words(validation, 'the method')}")
             if levelling and levelling.pervasive:
@@ -144,7 +152,7 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
         figures: dict[str, Cell] = {"Distance": -score} if self.method.scores_distance else {"Score": score}
         return {"Probability": answer.probabilities[author], **figures} if answer.probabilities else figures
 
-    def _validation_sections(self, validation: Validation | None) -> list[Section]:
+    def _validation_sections(self, validation: Validation | None, *, has_picture: bool) -> list[Section]:
         title = "How the method did on the known texts"
         if validation is None:
             text = (
@@ -154,7 +162,7 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
             return [Section(title=title, blocks=[Paragraph(text=text, caution=True)])]
         summary = Paragraph(text=reporting.in_words(validation, self.method.title))
         return [
-            Section(title=title, blocks=[summary, *reporting.details(validation)]),
+            Section(title=title, blocks=[summary, *reporting.details(validation)], folded=has_picture),
             reporting.tables(validation),
         ]
 

@@ -8,6 +8,7 @@ from functools import cached_property
 import regex
 
 from stylolib.editions.levelling import Levelling
+from stylolib.editions.typists import Typing
 from stylolib.methods.answers import Answer, Doubt
 from stylolib.questions.base import Study
 from stylolib.questions.groups import value_of
@@ -31,8 +32,9 @@ class Pitfalls:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.copies = find_copies(study.documents)
-        # Set once the method has been fitted, if it levels editions.
+        # Set once the method has been fitted, if it levels editions and can read the typing.
         self.levelling: Levelling | None = None
+        self.typing: Typing | None = None
 
     @cached_property
     def cautions(self) -> list[str]:
@@ -65,7 +67,8 @@ class Pitfalls:
             blocks.insert(
                 1, Table(title="Differences between the editions", columns=columns, rows=rows, holds="words")
             )
-        return [Section(title="What could mislead", blocks=blocks or [clear])]
+        typing = [Paragraph(text=self.typing.in_words())] if self.typing else []
+        return [Section(title="What could mislead", blocks=[*(blocks or [clear]), *typing])]
 
     def doubt(self, document: Document, candidate: str = "") -> Doubt | None:
         """Why no calibration can speak for this text. Given a candidate, only a copy of theirs is a reason."""
@@ -73,18 +76,21 @@ class Pitfalls:
             return Doubt(
                 "in another language",
                 f"“{document.title}” is not in the language of any known text, so its ranking means nothing.",
+                "Known texts in its language.",
             )
         if sources := [n.title for n in self._sources.get(document, []) if candidate in ("", n.author)]:
             return Doubt(
                 "copied in a known text",
                 f"Much of “{document.title}” also stands in the known text {listed(sources)}, so the answer is "
                 "circular: remove that copy and ask again.",
+                "The known texts without that copy.",
             )
         if habit := self._unmatched_habits.get(document):
             return Doubt(
                 f"written {habit}",
                 f"“{document.title}” is written {habit}, unlike the known texts, and that hides its style: "
                 "give it their conventions and ask again.",
+                "The text in the known texts' conventions.",
             )
         return None
 
@@ -96,6 +102,7 @@ class Pitfalls:
                     f"no rival with this {field}",
                     f"Only {author}'s known texts have the {field} “{value}”, which could pass for style, and "
                     f"outsiders who have it are untested: add texts with that {field} by other authors.",
+                    f"Rivals with the {field} “{value}”.",
                 )
         return None
 
@@ -142,7 +149,9 @@ class Pitfalls:
 
     @cached_property
     def _unmatched_habits(self) -> dict[Document, str]:
-        """Such a text fits no candidate, and would pass for an outsider's."""
+        """Such a text fits no candidate, and would pass for an outsider's. A writer's own capitals are evidence."""
+        if self.typing and self.typing.is_writers:
+            return {}
         habits = {text: habit for text in self.study.questioned if (habit := _habit(text))}
         known = self.study.known[:: len(self.study.known) // KNOWN_SAMPLED + 1] if habits else []
         usual = set(map(_habit, known))

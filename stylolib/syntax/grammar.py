@@ -2,6 +2,7 @@
 
 import hashlib
 import tomllib
+from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -34,6 +35,11 @@ class Grammar:
     @cached_property
     def levels(self) -> list[Automaton]:
         return [Automaton(level, self._tables["classes"], self.symbols) for level in self._tables["level"]]
+
+    def describe_run(self, labels: Sequence[str]) -> str:
+        """In pre-order, what follows a phrase's label is always its first part."""
+        joints = (" starting with " if label in self.phrases else " followed by " for label in labels[:-1])
+        return "".join(map(str.__add__, map(self.describe, labels), [*joints, ""]))
 
     def describe(self, label: str) -> str:
         return self.descriptions.get(label, f"word tagged {label.upper()}")

@@ -6,7 +6,9 @@ from typing import ClassVar
 from pydantic import Field
 
 from stylolib.editions.options import EditionOptions
+from stylolib.editions.typists import Typist
 from stylolib.methods.auto.attributor import AutoAttributor
+from stylolib.methods.auto.streams import are_messages
 from stylolib.methods.base import Method
 from stylolib.text.documents import Document
 
@@ -24,12 +26,20 @@ class Auto(EditionOptions, Method):
         description="Where the language has a tagger. A little more accurate, but the run waits for tagging.",
     )
 
+    typing: Typist = Field(
+        "auto",
+        title="Who did the typing",
+        description="Case, spacing, line breaks, shapes of marks and emoji count only if the writer typed them. "
+        "With auto, the known texts decide, and the result says how.",
+    )
+
     def estimator(self, *, seed: int = 0) -> AutoAttributor:
         return AutoAttributor(self, seed)
 
     def needs_tags(self, documents: Sequence[Document]) -> bool:
         """The known texts alone decide, so that one questioned text cannot change another's answer."""
-        return self.use_tags and all(text.taggable for text in documents if text.author is not None)
+        known = [text for text in documents if text.author is not None]
+        return self.use_tags and all(text.taggable for text in known) and not are_messages(known)
 
     def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
         return [document for document in super().to_tag(documents) if document.taggable]

@@ -1,7 +1,7 @@
 """The estimator: it learns the model at once, and calibrates it only when asked for answers."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, Self
@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.editions.levelling import TOO_LITTLE_LEFT, Levelling
+from stylolib.editions.typists import Typing
 from stylolib.errors import Refusal
 from stylolib.methods.answers import Answer, Doubt, Line
+from stylolib.methods.auto import doubts
 from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks, cut
 from stylolib.methods.auto.calibration import Calibration
 from stylolib.methods.auto.evidence import Evidence
@@ -19,6 +21,7 @@ from stylolib.methods.auto.known import Known
 from stylolib.methods.auto.measures import Measures
 from stylolib.methods.auto.model import Model
 from stylolib.methods.auto.opinions import second_opinions
+from stylolib.methods.auto.pasted import Prose
 from stylolib.methods.auto.streams import Preparation
 from stylolib.methods.auto.trials import HeldOut, work_folds
 from stylolib.methods.auto.verdicts import Judge
@@ -27,6 +30,7 @@ from stylolib.methods.base import Attributor
 from stylolib.methods.subjects import Subjects
 from stylolib.reports.schema import Section
 from stylolib.text.counts import Floats
+from stylolib.text.documents import Document
 from stylolib.text.samples import Sample, Samples
 from stylolib.validation.splitting import tested_rows
 
@@ -65,9 +69,9 @@ class AutoAttributor(Attributor):
             raise Refusal("This needs known texts by at least 2 authors.")
         self.texts_, self.owners_ = known, owners
         levelling = Levelling(known.documents, self.spec)
-        self.known_ = Known.read(
-            known, owners, Preparation.of(known.documents, levelling, use_tags=self.spec.use_tags)
-        )
+        typing = Typing(known.documents, self.spec.typing if self.spec.use_punctuation else "editor")
+        preparation = Preparation.of(known.documents, levelling, typing, use_tags=self.spec.use_tags)
+        self.known_ = Known.read(known, owners, preparation)
         try:
             self.model_ = Model.fit(
                 self.known_.blocks, self.known_.layout, np.arange(len(self.known_.samples))
@@ -87,7 +91,13 @@ class AutoAttributor(Attributor):
         lengths = np.bincount(samples.texts, [sample.word_count for sample in samples]).astype(int).tolist()
         likeness = self._tested.subjects.likeness(samples) if self._tested else np.zeros(len(lengths))
         texts = (measures.changed(itemgetter([number])) for number in range(len(measures)))
-        return list(map(self._answer, texts, lengths, likeness))
+        answers = map(self._answer, texts, lengths, likeness)
+        if not self.typing().is_writers:
+            return list(answers)
+        prose = Prose(self.known_.samples, self.known_.preparation.common)
+        return [
+            self._typed(answer, text, prose) for answer, text in zip(answers, samples.documents, strict=True)
+        ]
 
     def held_out(self, words: int) -> tuple[Samples, NDArray[np.str_]] | None:
         if self._tested is None:
@@ -98,13 +108,16 @@ class AutoAttributor(Attributor):
     def levelling(self) -> Levelling:
         return self.known_.preparation.levelling
 
+    def typing(self) -> Typing:
+        return self.known_.preparation.typing
+
     def explain(self, questioned: Samples, answers: list[Answer]) -> list[Section]:
         thresholds = self._tested.judge.calibration.at(BLOCK_WORDS) if self._tested else None
         evidence = Evidence(self.known_, self.model_, self.classes_.tolist(), thresholds)
         best = [answer.author for answer in answers]
         return [
+            *evidence.sections(questioned, answers),
             second_opinions(self.texts_, questioned, best, levelled=not self.levelling().changes_nothing),
-            *evidence.sections(questioned),
         ]
 
     @cached_property
@@ -123,8 +136,8 @@ class AutoAttributor(Attributor):
             held_out = HeldOut.run(self.known_, folds)
         except Refusal:
             return None
-        calibration, one_edition = Calibration.of(held_out), not self.levelling().pervasive
-        judge = Judge(self.classes_.tolist(), self.model_.lines, calibration, one_edition)
+        authors, works = self.classes_.tolist(), self.known_.layout.works_by_author.tolist()
+        judge = Judge(authors, works, self.model_.lines, Calibration.of(held_out), self.known_.preparation)
         return Tested(held_out, judge, Subjects(self.texts_, self.owners_, self.levelling()))
 
     def _measure(self, samples: Iterable[Sample], groups: NDArray[np.intp]) -> Measures:
@@ -139,14 +152,26 @@ class AutoAttributor(Attributor):
     def _answer(self, text: Measures, words: int, likeness: Floats) -> Answer:
         if self._tested is None:
             shared = self.texts_.works.max() < self.texts_.texts.max()
-            return self._ranking(text, Doubt("too few known texts", TOO_SMALL + SHARED_TITLES * bool(shared)))
+            doubt = TOO_SMALL + SHARED_TITLES * bool(shared)
+            return self._ranking(
+                text, Doubt("too few known texts", doubt, "More known works by each candidate.")
+            )
         if words < (fewest := self._tested.judge.calibration.fewest_words):
-            doubt = f"A text of under {fewest} words is too short to be given a probability."
-            return self._ranking(text, Doubt("too short", doubt))
+            return self._ranking(text, doubts.too_short(fewest))
         if self.levelling().too_little_left:
-            return self._ranking(text, Doubt("editions differ too much", TOO_LITTLE_LEFT))
+            return self._ranking(
+                text, Doubt("editions differ too much", TOO_LITTLE_LEFT, "Editions of one kind.")
+            )
         coverage = self._tested.subjects.coverage(likeness, int(text.scores.argmax()))
         return self._tested.judge.answer(text, words, coverage)
+
+    def _typed(self, answer: Answer, text: Document, prose: Prose) -> Answer:
+        """Such a text may fit nobody, or the wrong person well."""
+        doubt = doubts.TYPING_LOST if self.typing().is_lost_in(text) else None
+        doubt = doubt or (doubts.NOT_PROSE if prose.is_lacking_in(text.text) else None)
+        if doubt is None or not answer.probabilities:
+            return answer
+        return replace(answer, choice_doubt=doubt, outsider="untested", outsider_doubt=None)
 
     def _ranking(self, text: Measures, doubt: Doubt) -> Answer:
         best = dict(zip(LINES, self.classes_[text.lines[0].argmax(axis=1)].tolist(), strict=True))

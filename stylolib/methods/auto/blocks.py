@@ -6,44 +6,94 @@ from itertools import groupby
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from stylolib.features.hashed import HashedCounts, Tally, tally
+from stylolib.methods.auto.short_views import SHORT_VIEWS, Items
 from stylolib.methods.auto.streams import Preparation, Stream
-from stylolib.methods.auto.views import VIEWS
+from stylolib.methods.auto.views import VIEWS, WORDS_VIEW
 from stylolib.text.counts import Floats, Indices
 from stylolib.text.cutting import equal_parts
 from stylolib.text.samples import Sample
+from stylolib.text.tokens import ranges
 
 BLOCK_WORDS = 250
+STRETCH_WORDS = 35
+STRETCHES_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
-class Blocks:
-    """`sizes` are lengths, with 1 for a block of standard length. There is one of `views` for each of `VIEWS`."""
+class Stretches:
+    """Blocks cut down to the length of a message. `sources` are their blocks' numbers, and `sizes` their words."""
 
+    sources: Indices
     sizes: Floats
     views: list[HashedCounts]
 
     @classmethod
     def count(cls, blocks: Sequence[Sample], preparation: Preparation) -> Self:
+        samples, sources = cut(blocks, STRETCH_WORDS)
+        tallies: list[list[Tally]] = [[] for _ in SHORT_VIEWS]
+        for start in range(0, len(samples), STRETCHES_AT_ONCE):
+            items = Items(samples[start : start + STRETCHES_AT_ONCE], preparation)
+            for view, part in zip(SHORT_VIEWS, tallies, strict=True):
+                part.append(items.counted(view.units(items)))
+        sizes = np.array([max(sample.word_count, 1) for sample in samples], float)
+        return cls(sources, sizes, list(map(HashedCounts.of, tallies)))
+
+    def of_blocks(self, blocks: Indices) -> "Stretches":
+        firsts, ends = np.searchsorted(self.sources, [blocks, blocks + 1])
+        rows, sources = ranges(firsts, ends - firsts), np.repeat(np.arange(len(blocks)), ends - firsts)
+        return Stretches(sources, self.sizes[rows], [view.take(rows) for view in self.views])
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """`sizes` are lengths, with 1 for a block of standard length. There is one of `views` for each of `VIEWS`.
+
+    Messages have only their words counted here, for the outlier score, and the rest as `stretches`.
+    """
+
+    sizes: Floats
+    views: list[HashedCounts]
+    stretches: Stretches | None
+    are_messages: bool
+
+    @classmethod
+    def count(cls, blocks: Sequence[Sample], preparation: Preparation) -> Self:
         sizes = np.array([max(block.word_count, 1) for block in blocks]) / BLOCK_WORDS
-        tallies: list[list[Tally]] = [[] for _ in VIEWS]
+        views = VIEWS[: WORDS_VIEW + 1] if preparation.messages else VIEWS
+        tallies: list[list[Tally]] = [[] for _ in views]
         for document, own in groupby(blocks, lambda block: block.document):
             spans = np.array([(block.start, block.end) for block in own], np.int32)
             stream = Stream(Sample(document, int(spans.min()), int(spans.max())), preparation)
             edges = np.searchsorted(stream.starts, spans)
-            for view, part in zip(VIEWS, tallies, strict=True):
+            for view, part in zip(views, tallies, strict=True):
                 part.append(tally(view.runs(stream), edges))
-        return cls(sizes, [_rooted(HashedCounts.of(part), sizes) for part in tallies])
+        stretches = Stretches.count(blocks, preparation) if preparation.has_stretches else None
+        counts = [_rooted(HashedCounts.of(part), sizes) for part in tallies]
+        return cls(sizes, counts, stretches, preparation.messages)
 
     def take(self, rows: Indices) -> "Blocks":
-        return Blocks(self.sizes[rows], [view.take(rows) for view in self.views])
+        stretches = self.stretches and self.stretches.of_blocks(rows)
+        return Blocks(
+            self.sizes[rows], [view.take(rows) for view in self.views], stretches, self.are_messages
+        )
 
 
-def cut(samples: Iterable[Sample]) -> tuple[list[Sample], Indices]:
+def cut(samples: Iterable[Sample], words: int = BLOCK_WORDS) -> tuple[list[Sample], Indices]:
     """The samples' blocks, and the number of the sample that each came from."""
-    parts = [equal_parts(sample, BLOCK_WORDS) for sample in samples]
+    parts = [equal_parts(sample, words) for sample in samples]
     return [block for own in parts for block in own], np.repeat(np.arange(len(parts)), list(map(len, parts)))
+
+
+def unrooted(values: sparse.csr_array, sizes: Floats) -> sparse.csr_array:
+    """The counts that these values of blocks were made from."""
+    squares, stretch = values.data.astype(float) ** 2, np.repeat(1 / sizes, np.diff(values.indptr))
+    counts = (squares + np.sqrt(np.maximum(squares**2 + 4 * squares * (1 - stretch), 0))) / (2 * stretch)
+    # In a short block, two counts can give one value. A count of 1 gives the stretch itself.
+    counts[np.isclose(values.data, stretch, rtol=1e-5)] = 1
+    return sparse.csr_array((counts.round(), values.indices, values.indptr), values.shape)
 
 
 def _rooted(counts: HashedCounts, sizes: Floats) -> HashedCounts:

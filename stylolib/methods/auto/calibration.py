@@ -22,6 +22,7 @@ OWN_STANDING = 0.5
 UNTESTED_STANDING = 1.8
 # Two passages of one work are taken to share this much of their luck.
 WORK_CORRELATION = 0.3
+SPREAD = (0.05, 0.5, 0.95)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class Thresholds:
     floor: float
     least_outlier_score: float
     most_outlier_score: float
+    # Quantiles of fits, for pictures: each author's own, with NaN for one who was not tested, and outsiders'.
+    own_spreads: Floats
+    outsiders_spread: Floats
 
     @classmethod
     def of(cls, trials: Trials, growth: float) -> Self:
@@ -54,6 +58,7 @@ class Thresholds:
             for scores in (measures.scores, *measures.lines.swapaxes(0, 1))
         )
         typical, bar, floor = _fits(trials, weights, growth)
+        own_spreads, outsiders_spread = _spreads(trials, weights)
         return cls(
             log_words=float(weights @ np.log(trials.words)),
             inverse_temperature=overall,
@@ -64,6 +69,8 @@ class Thresholds:
             floor=floor,
             least_outlier_score=quantile(outlying, weights, 0.1),
             most_outlier_score=OUTLIER_ALLOWANCE * quantile(outlying, weights, 0.99),
+            own_spreads=own_spreads,
+            outsiders_spread=outsiders_spread,
         )
 
     def probabilities(self, log_odds: Floats) -> Floats:
@@ -105,8 +112,7 @@ def _fits(trials: Trials, weights: Floats, growth: float) -> tuple[float, float,
         # Neither can be left out. An outsider falls between the two, scattered at least as their own texts are.
         own = fits[np.arange(len(fits)), trials.layout.authors]
         return typical, SCATTERS_FROM_MIDDLE * float(np.sqrt(weights @ (own - weights @ own) ** 2)), 0.0
-    tested = np.unique(trials.layout.authors)
-    outsiders = measures.fits_as_outsider[:, tested].max(axis=1) / measures.outlier_scores
+    outsiders = _outsiders_fits(trials)
     bar = quantile(outsiders, weights, 1 - OUTSIDERS_ACCEPTED * growth)
     if candidates == 3:
         # Leaving one of three out makes so different a test that outsiders are overrated.
@@ -114,6 +120,22 @@ def _fits(trials: Trials, weights: Floats, growth: float) -> tuple[float, float,
     floor = min(quantile(insiders, weights, INSIDERS_REJECTED * growth), quantile(outsiders, weights, 0.5))
     # A poor fit proves something only where it is much commoner among outsiders.
     return typical, bar, floor if weights[outsiders < floor].sum() >= 15 * INSIDERS_REJECTED else 0.0
+
+
+def _outsiders_fits(trials: Trials) -> Floats:
+    """Each passage's best fit with its author withheld. Of two candidates neither can be, so it is the other's."""
+    measures, authors = trials.measures, trials.layout.authors
+    if measures.parts.shape[-1] == 2:
+        return measures.fits[np.arange(len(authors)), 1 - authors] / measures.outlier_scores
+    return measures.fits_as_outsider[:, np.unique(authors)].max(axis=1) / measures.outlier_scores
+
+
+def _spreads(trials: Trials, weights: Floats) -> tuple[Floats, Floats]:
+    fits, authors = trials.measures.fits / trials.measures.outlier_scores[:, None], trials.layout.authors
+    own = np.full((fits.shape[1], len(SPREAD)), np.nan)
+    for author in np.unique(authors):
+        own[author] = np.quantile(fits[authors == author, author], SPREAD)
+    return own, np.array([quantile(_outsiders_fits(trials), weights, share) for share in SPREAD])
 
 
 def _standings(trials: Trials) -> Floats:

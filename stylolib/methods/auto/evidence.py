@@ -1,26 +1,26 @@
-"""Why a text got its answer: the words that weigh most, and whom each passage points to."""
+"""Why a text got its answer: its lines of evidence, what weighs most in each, and whom each passage points to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from stylolib.features.hashed import columns_of
+from stylolib.methods.answers import LINE_DEFINITIONS, Answer
 from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks, cut
 from stylolib.methods.auto.calibration import Thresholds
+from stylolib.methods.auto.features import Feature, Features
 from stylolib.methods.auto.known import Known
 from stylolib.methods.auto.measures import Measures
-from stylolib.methods.auto.model import Model, levelled
-from stylolib.methods.auto.streams import APOSTROPHE, NAME, NUMBER, Stream
-from stylolib.methods.auto.views import LINES, WORDS_VIEW, words
-from stylolib.reports.schema import Block, Cell, Link, Paragraph, Section, Shading, Stretch, Table
+from stylolib.methods.auto.model import Model
+from stylolib.reports.schema import Block, Cell, Holds, Paragraph, Section, Shading, Stretch, Table
 from stylolib.text.samples import Sample, Samples
 
-MOST_TEXTS = 40
+# The rest get theirs on request.
+MOST_TEXTS = 12
 MOST_TEXTS_UNFOLDED = 3
 MOST_STRETCHES = 200
-TERMS_FOR, TERMS_AGAINST = 10, 5
-MASKS = {NAME: "[name]", NUMBER: "[number]"}
+MOST_CANDIDATES = 12
 
 
 @dataclass(frozen=True)
@@ -32,72 +32,97 @@ class Evidence:
     authors: list[str]
     thresholds: Thresholds | None
 
-    def sections(self, questioned: Samples) -> list[Section]:
-        texts = np.unique(questioned.texts)
-        folded = len(texts) > MOST_TEXTS_UNFOLDED
-        sections = [
-            self._section(questioned.take(questioned.texts == text), folded) for text in texts[:MOST_TEXTS]
+    def sections(self, questioned: Samples, answers: list[Answer]) -> list[Section]:
+        folded = len(answers) > MOST_TEXTS_UNFOLDED
+        return [
+            self._section(questioned.take(questioned.texts == text), answer, folded)
+            for text, answer in zip(np.unique(questioned.texts), answers[:MOST_TEXTS], strict=False)
+            if any(sample.word_count for sample in questioned.take(questioned.texts == text))
         ]
-        if len(texts) > MOST_TEXTS:
-            note = (
-                f"The evidence is shown for the first {MOST_TEXTS} texts. To see another's, run it alone: "
-                "its answer will be the same."
-            )
-            sections.append(
-                Section(title="Evidence for the other texts", blocks=[Paragraph(text=note)], folded=True)
-            )
-        return sections
 
-    def _section(self, text: Samples, folded: bool) -> Section:
+    @cached_property
+    def _features(self) -> Features:
+        return Features(self.known, self.model)
+
+    def _section(self, text: Samples, answer: Answer, folded: bool) -> Section:
         pieces, _ = cut(text)
         blocks = Blocks.count(pieces, self.known.preparation)
         measures = self.model.measure(blocks)
-        parts: list[Block] = [self._shading(pieces, measures)]
-        if WORDS_VIEW in self.model.regressions:
-            parts.insert(0, self._terms(pieces, blocks, measures.by_group(np.zeros(len(pieces)))))
+        ranking = [self.authors.index(author) for author in answer.ranking]
+        features = list(self._features.of(pieces, blocks, *ranking[:2]))
+        words = [feature for feature in features if feature.line == "vocabulary"]
+        others = [feature for feature in features if feature.line != "vocabulary"]
+        parts: list[Block] = [Paragraph(text=answer.doubt)] if answer.doubt and folded else []
+        parts += [self._lines(answer)] if answer.lines else []
+        parts += [self._words(words, ranking)] if words else []
+        parts += [self._constructions(others, ranking)] if others else []
+        parts += [self._shading(pieces, measures)]
         return Section(title=f"Evidence for {pieces[0].document.title}", blocks=parts, folded=folded)
 
-    def _terms(self, pieces: list[Sample], blocks: Blocks, whole: Measures) -> Table:
-        best, second = np.argsort(-whole.scores[0], kind="stable")[:2].tolist()
-        regression = self.model.regressions[WORDS_VIEW]
-        lead = np.subtract(*whole.lines[0, LINES.index("vocabulary"), [best, second]])
-        values = blocks.sizes @ blocks.views[WORDS_VIEW].with_terms(regression.terms) / blocks.sizes.sum()
-        excess, weights = values - regression.means, levelled(regression.weights, regression.overlap)
-        amounts = excess * (weights[:, best] - weights[:, second])
-        order = np.argsort(-amounts, kind="stable")
-        strongest = [n for n in order[:TERMS_FOR] if amounts[n] > 0]
-        strongest += [n for n in order[::-1][:TERMS_AGAINST] if amounts[n] < 0]
-        rows: list[list[Cell]] = []
-        for column in strongest:
-            term, amount = int(regression.terms[column]), float(amounts[column])
-            here = self._link(term, pieces, blocks)
-            if link := here or self._link(term, self.known.samples, self.known.blocks):
-                use = "more" if excess[column] > 0 else "less" if here else "never"
-                rows.append([link, use, self.authors[best if amount > 0 else second], abs(amount)])
+    def _lines(self, answer: Answer) -> Table:
+        rows: list[list[Cell]] = [
+            ["Points to", answer.author, *(line.author for line in answer.lines.values())]
+        ]
+        if answer.probabilities:
+            chances = [line.probability or 0 for line in answer.lines.values()]
+            rows.append(["Probability", answer.probabilities[answer.author], *chances])
+        columns = ["All together", *map(str.capitalize, answer.lines)]
         return Table(
-            title=f"{self.authors[best]} or {self.authors[second]}: the words that weigh most",
-            holds="quotations",
-            columns=["Word", "Used here", "Points to", "Weight"],
-            rows=rows,
-            formats={"Weight": ".3f"},
-            note="More or less than in the known texts. A word that this text never uses links to a known text "
-            f"that does. A weight is what the word adds to, or takes from, {self.authors[best]}'s lead in "
-            f"vocabulary, which is {lead:.3f}. The rest comes from thousands of lighter words.",
+            title="Each line of evidence by itself",
+            holds="figures",
+            columns=["Line", *columns],
+            rows=[[cell if isinstance(cell, str) else f"{cell:.1%}" for cell in row] for row in rows],
+            note=" ".join(map(LINE_DEFINITIONS.__getitem__, answer.lines)),
         )
 
-    def _link(self, term: int, pieces: list[Sample], blocks: Blocks) -> Link | None:
-        """The word as it stands in the block that uses it most, if any does."""
-        counts = blocks.views[WORDS_VIEW]
-        cells = np.flatnonzero(counts.values.indices == columns_of(np.array([term]), counts.terms)[0])
-        if not len(cells):
-            return None
-        piece = pieces[
-            np.searchsorted(counts.values.indptr, cells[counts.values.data[cells].argmax()], "right") - 1
+    def _words(self, features: list[Feature], ranking: list[int]) -> Table:
+        rows = [
+            [
+                own.example.term,
+                "more" if own.is_more else "less" if own.rate else "never",
+                *self._cells(own, ranking),
+            ]
+            for own in features
         ]
-        stream = Stream(piece, self.known.preparation)
-        (runs,) = words(stream)
-        found = runs.firsts[runs.hashes == term]
-        return _spelt(piece, stream, found[0]) if len(found) else None
+        note = (
+            "“Used here” compares this text with the known ones. A word that it never uses is shown in a known text. "
+            "A weight is what the word adds to that candidate's score for words; the rest comes from thousands of "
+            "lighter ones."
+        )
+        return self._table("words", ["Word", "Used here"], rows, ranking, note, holds="quotations")
+
+    def _constructions(self, features: list[Feature], ranking: list[int]) -> Table:
+        rows = [[own.example.term, own.line, *self._cells(own, ranking)] for own in features]
+        note = "Square brackets stand for any such word. Weights can be compared only within a line."
+        if any(own.line == "typing" for own in features):
+            note += " ␣ is a space, and ↵ a line break."
+        # The rate of a run of words in a known text tells of their order there.
+        return self._table("constructions", ["Construction", "Line"], rows, ranking, note, holds="anything")
+
+    def _cells(self, feature: Feature, ranking: list[int]) -> list[Cell]:
+        rates = [feature.known_rates[author] for author in ranking[:MOST_CANDIDATES]]
+        favoured = self.authors[ranking[feature.amount < 0]]
+        return [favoured, abs(feature.amount), feature.example.context, feature.rate, *rates]
+
+    def _table(
+        self,
+        what: str,
+        first: list[str],
+        rows: list[list[Cell]],
+        ranking: list[int],
+        note: str,
+        *,
+        holds: Holds,
+    ) -> Table:
+        rates = ["Rate here", *(f"{self.authors[author]}'s rate" for author in ranking[:MOST_CANDIDATES])]
+        return Table(
+            title=f"{self.authors[ranking[0]]} or {self.authors[ranking[1]]}: the {what} that weigh most",
+            holds=holds,
+            columns=[*first, "Points to", "Weight", "Example", *rates],
+            rows=rows,
+            formats={"Weight": ".3f", **dict.fromkeys(rates, ",.1f")},
+            note=f"{note} Rates are for a thousand words.",
+        )
 
     def _shading(self, pieces: list[Sample], measures: Measures) -> Shading:
         groups = np.arange(len(pieces)) * min(len(pieces), MOST_STRETCHES) // len(pieces)
@@ -128,15 +153,3 @@ class Evidence:
             stretches=stretches,
             note=note,
         )
-
-
-def _spelt(piece: Sample, stream: Stream, token: int) -> Link:
-    """A link to every occurrence, or to this one if no search would find the term."""
-    document, start, end = piece.document, int(stream.starts[token]), int(stream.ends[token])
-    (form,) = stream.words.values(token, token + 1)
-    if form in MASKS:
-        return Link(text=MASKS[form], document=document.id, start=start, end=end)
-    # A search finds whole words as printed, and a term may be part of one, or its levelled spelling.
-    term, word = form.replace(APOSTROPHE, "'"), document.text[start:end].lower()
-    text = word if term == word.casefold() else f"{term} (as in {word})"
-    return Link(text=text, document=document.id, search=word)

@@ -15,6 +15,8 @@ from stylolib.text.samples import Sample, Samples
 
 # Past this, the authors with most text are sampled: more of them adds memory and next to no accuracy.
 MOST_WORDS = 3_500_000
+# The short views count many more terms for a word.
+MOST_WORDS_IN_STRETCHES = 500_000
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Known:
         order = np.argsort(works, kind="stable")
         samples, sources = cut(known.take(order))
         sources = order[sources]
-        kept = _within_limit(authors[sources], np.array([sample.word_count for sample in samples]))
+        most = MOST_WORDS_IN_STRETCHES if preparation.has_stretches else MOST_WORDS
+        kept = _within_limit(authors[sources], np.array([sample.word_count for sample in samples]), most)
         samples, sources = [samples[row] for row in np.flatnonzero(kept)], sources[kept]
         blocks = Blocks.count(samples, preparation)
         layout = Layout(blocks.sizes, works[sources], authors[sources], known.works[sources])
@@ -40,18 +43,18 @@ class Known:
         return cls(samples, blocks, layout, preparation)
 
 
-def _within_limit(authors: Indices, words: Indices) -> NDArray[np.bool_]:
+def _within_limit(authors: Indices, words: Indices, most: int) -> NDArray[np.bool_]:
     """Which blocks to keep: chapters spread evenly through each author's text."""
     totals = np.bincount(authors, words)
-    shares = np.minimum(_quota(totals) / np.maximum(totals, 1), 1)[authors]
+    shares = np.minimum(_quota(totals, most) / np.maximum(totals, 1), 1)[authors]
     before = np.cumsum(words) - words
     chapters = (before - before[np.searchsorted(authors, authors)]) // (BLOCK_WORDS * BLOCKS_IN_CHAPTER)
     return np.ceil((chapters + 1) * shares) > np.ceil(chapters * shares)
 
 
-def _quota(totals: NDArray) -> float:
+def _quota(totals: NDArray, most: int) -> float:
     """The most words an author may keep, if those with fewer keep all theirs."""
-    left = float(MOST_WORDS)
+    left = float(most)
     for number, total in enumerate(np.sort(totals)):
         if total * (len(totals) - number) > left:
             return left / (len(totals) - number)

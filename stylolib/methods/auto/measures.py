@@ -9,7 +9,8 @@ from scipy import sparse
 
 from stylolib.features.grouping import summing
 from stylolib.methods.auto.outliers import outlier_score
-from stylolib.methods.auto.views import LINES, VIEWS
+from stylolib.methods.auto.short_views import ShortView
+from stylolib.methods.auto.views import LINES, View
 from stylolib.text.counts import Floats
 
 # The first two rows of a passage's scores are from all the views, and from those that read no marks.
@@ -19,11 +20,11 @@ TOTALS = 2
 MOST_FROM_MARKS, MARKS_NOISE = 0.9, 0.6
 
 
-def combination(present: Collection[int]) -> NDArray[np.float32]:
+def combination(views: Sequence[View | ShortView], present: Collection[int]) -> NDArray[np.float32]:
     """Each view's weight in the two totals, and then in each line of evidence."""
-    rows = [[view.weight for view in VIEWS], [view.weight_without_marks for view in VIEWS]]
-    rows += [[view.weight * (view.line == line) for view in VIEWS] for line in LINES]
-    weights = np.array(rows) * np.isin(np.arange(len(VIEWS)), list(present))
+    rows = [[view.weight for view in views], [view.weight_without_marks for view in views]]
+    rows += [[view.weight * (view.line == line) for view in views] for line in LINES]
+    weights = np.array(rows) * np.isin(np.arange(len(views)), list(present))
     if not weights[1].any():
         weights[1] = weights[0]
     return (weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)).astype(np.float32)

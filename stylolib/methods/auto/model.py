@@ -1,76 +1,27 @@
-"""The classifier: one ridge regression for each view, solved in closed form."""
+"""The classifier: a regression for each view of a block and, for typed texts, machines for its stretches."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
 
 from stylolib.errors import Refusal
-from stylolib.features.grouping import averaging
-from stylolib.features.hashed import HashedCounts
 from stylolib.methods.auto.blocks import Blocks
 from stylolib.methods.auto.measures import TOTALS, Measures, combination
 from stylolib.methods.auto.outliers import CommonWords
-from stylolib.methods.auto.relevance import FEWEST_WORKS, Layout, relevance, works_with
+from stylolib.methods.auto.regression import Regression, levelled, scores_without
+from stylolib.methods.auto.relevance import Layout
+from stylolib.methods.auto.short_model import MOST_ROWS, ShortModel
+from stylolib.methods.auto.short_views import SHORT_VIEWS
 from stylolib.methods.auto.views import LINES, VIEWS
 from stylolib.text.counts import Floats, Indices
 
-RIDGE = 0.05
-# The ridge must outweigh the errors of single precision, or rows that are much alike leave no inverse.
-ROUNDING = 1e-6
-# Scores are divided by this power of their weights' squared length, which grows with an author's text.
-LEVELLING = 0.6
-# With many authors, a view keeps only its most widespread terms.
-MOST_WEIGHTS = 15_000_000
-DENSE_SHARE = 0.02
-DENSE_COLUMNS = 8192
+# Beside the machines, the regressions have this part in a full block's score, and less in a shorter one's.
+REGRESSIONS_SHARE = 0.45
 
-
-@dataclass(frozen=True)
-class Regression:
-    """One view's weights, a row for each term and a column for each author.
-
-    `overlap` is the inner product of the authors' weights, in the space in which they were fitted.
-    """
-
-    terms: NDArray[np.int32]
-    means: Floats
-    weights: NDArray[np.float32]
-    offsets: Floats
-    overlap: Floats
-
-    @classmethod
-    def fit(cls, table: HashedCounts, layout: Layout, most_rows: float) -> Self | None:
-        """Neighbouring blocks are averaged down to about `most_rows`, which bounds the cost of the solve."""
-        works = works_with(table.values, layout)
-        widespread = np.argsort(-works, kind="stable")[: MOST_WEIGHTS // len(layout.works_by_author)]
-        kept = np.sort(widespread[works[widespread] >= FEWEST_WORKS])
-        if not len(kept):
-            return None
-        terms = table.terms[kept]
-        values = table.values[:, kept]
-        del table
-        scales = np.sqrt(relevance(values, layout, works[kept]), dtype=np.float32)
-        groups = _row_groups(layout, most_rows)
-        rows = averaging(groups, layout.sizes).astype(np.float32) @ values
-        del values
-        means = rows.mean(axis=0)
-        rows.data *= scales[rows.indices]
-        authors = layout.authors[np.unique(groups, return_index=True)[1]]
-        targets = (authors[:, None] == np.unique(authors)).astype(np.float32)
-        inverse = _centred_inverse(_gram(rows))
-        if inverse is None:
-            return None
-        duals = inverse @ targets
-        weights = rows.T @ duals
-        weights *= scales[:, None]
-        offsets = means @ weights + _bias(inverse, duals, targets, layout)
-        return cls(terms, means, weights, offsets, (targets.T @ duals).astype(float))
-
-    def margins(self, table: HashedCounts) -> Floats:
-        return table.with_terms(self.terms) @ self.weights - self.offsets
+Scale = Callable[[Floats, Floats], Floats]
 
 
 @dataclass(frozen=True)
@@ -78,106 +29,59 @@ class Model:
     """`regressions` are keyed by the view's number; a view in which the texts share nothing has none."""
 
     regressions: dict[int, Regression]
+    short: ShortModel | None
     common_words: CommonWords
 
     @classmethod
     def fit(cls, blocks: Blocks, layout: Layout, rows: Indices) -> Self:
         """Learn from these rows alone, averaged as finely as all the rows would be."""
+        own = layout.take(rows)
         fitted = (
-            Regression.fit(counts.take(rows), layout.take(rows), view.rows * len(rows) / len(layout.sizes))
-            for view, counts in zip(VIEWS, blocks.views, strict=True)
+            Regression.fit(counts.take(rows), own, view.rows * len(rows) / len(layout.sizes))
+            for view, counts in zip(VIEWS, [] if blocks.are_messages else blocks.views, strict=False)
         )
         regressions = {view: regression for view, regression in enumerate(fitted) if regression}
-        if not regressions:
+        most_rows = MOST_ROWS * len(rows) / len(layout.sizes)
+        short = ShortModel.fit(blocks.stretches.of_blocks(rows), own, most_rows) if blocks.stretches else None
+        if not regressions and not short:
             raise Refusal(
                 "The known texts have no feature that they share and yet use differently, so nothing tells "
                 "their authors apart: add more text."
             )
-        return cls(regressions, CommonWords.fit(blocks, layout, rows))
+        return cls(regressions, short, CommonWords.fit(blocks, layout, rows))
 
     @property
     def lines(self) -> list[str]:
         """The lines of evidence that these texts have."""
-        return [line for line in LINES if any(VIEWS[view].line == line for view in self.regressions)]
+        present = {VIEWS[view].line for view in self.regressions}
+        present |= {SHORT_VIEWS[view].line for view in self.short.views} if self.short else set()
+        return [line for line in LINES if line in present]
 
     def measure(self, blocks: Blocks, authors: Indices | None = None) -> Measures:
         """Known blocks come with their `authors`."""
-        weights, count = combination(self.regressions), len(next(iter(self.regressions.values())).overlap)
-        scores = np.zeros((len(blocks.sizes), len(weights), count), np.float32)
+        count = len((self.short or next(iter(self.regressions.values()))).overlap)
+        scores = np.zeros((len(blocks.sizes), TOTALS + len(LINES), count), np.float32)
         as_outsider = np.zeros((len(blocks.sizes), TOTALS, 0 if authors is None else count), np.float32)
-        for view, regression in self.regressions.items():
-            margins = regression.margins(blocks.views[view])
-            scores += weights[:, view, None] * levelled(margins, regression.overlap)[:, None]
+        for weights, margins, overlap, scale in self._views(blocks):
+            scores += weights[:, :, None] * scale(margins, overlap)[:, None]
             for author in np.unique(authors) if count > 2 and authors is not None else []:
                 own = authors == author
-                others = np.insert(
-                    scores_without(author, margins[own], regression.overlap), author, 0, axis=1
-                )
-                as_outsider[own] += weights[:TOTALS, view, None] * others[:, None]
+                others = np.insert(scale(*scores_without(author, margins[own], overlap)), author, 0, axis=1)
+                as_outsider[own] += weights[own, :TOTALS, None] * others[:, None]
         return Measures(blocks.sizes, scores, as_outsider, self.common_words.departures(blocks))
 
+    def weights(self, sizes: Floats) -> tuple[NDArray, NDArray]:
+        """Of the views and of the short views, by block, row of the combination and view."""
+        long = combination(VIEWS, self.regressions)
+        short = combination(SHORT_VIEWS, self.short.views if self.short else ())
+        share = REGRESSIONS_SHARE * np.minimum(sizes, 1)[:, None]
+        share = np.where(short.any(axis=1), share * long.any(axis=1), 1)[:, :, None].astype(np.float32)
+        return share * long, (1 - share) * short
 
-def levelled(margins: NDArray, overlap: Floats) -> Floats:
-    """Scaled so that a known author's own texts score about 3."""
-    lengths = np.maximum(np.diag(overlap), 1e-12)
-    return 10 * margins * (lengths.mean() / lengths) ** LEVELLING
-
-
-def scores_without(author: int, margins: Floats, overlap: Floats) -> Floats:
-    """The other authors' scores, had this one not been a candidate: his or her label becomes a free unknown."""
-    share = overlap[author] / max(overlap[author, author], 1e-12)
-    others = np.arange(len(overlap)) != author
-    remaining = (overlap - np.outer(share, overlap[author]))[np.ix_(others, others)]
-    return levelled((margins - np.outer(margins[:, author], share))[:, others], remaining)
-
-
-def _row_groups(layout: Layout, most_rows: float) -> Indices:
-    ends = np.cumsum(layout.sizes)
-    starts = ends - layout.sizes
-    middles = (starts + ends) / 2 - starts[np.searchsorted(layout.authors, layout.authors)]
-    numbers = (middles // max(ends[-1] / most_rows, 0.8)).astype(np.intp)
-    return layout.authors * (numbers.max() + 1) + numbers
-
-
-def _gram(rows: sparse.csr_array) -> NDArray[np.float32]:
-    """Common terms are multiplied fastest as dense arrays, and rare ones as sparse."""
-    common = np.bincount(rows.indices, minlength=rows.shape[1]) > DENSE_SHARE * rows.shape[0]
-    rare = rows[:, np.flatnonzero(~common)]
-    gram = (rare @ rare.T).toarray()
-    columns = np.flatnonzero(common)
-    for start in range(0, len(columns), DENSE_COLUMNS):
-        dense = rows[:, columns[start : start + DENSE_COLUMNS]].toarray()
-        gram += dense @ dense.T
-    return gram
-
-
-def _centred_inverse(gram: NDArray[np.float32]) -> NDArray[np.float32] | None:
-    """The matrix that turns targets into dual weights, with a free intercept. None if the rows are all alike."""
-    size = np.trace(gram)
-    _centre(gram)
-    if np.trace(gram) <= 1e-4 * size:
-        return None
-    gram[np.diag_indices(len(gram))] += max(RIDGE * np.trace(gram) / len(gram), ROUNDING * size)
-    return _centre(linalg.inv(gram, assume_a="pos", check_finite=False))
-
-
-def _centre(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
-    matrix -= matrix.mean(axis=0)
-    matrix -= matrix.mean(axis=1, keepdims=True)
-    return matrix
-
-
-def _bias(inverse: NDArray, duals: NDArray, targets: NDArray, layout: Layout) -> Floats:
-    """What to take from each author's margin, so that more known text is no advantage.
-
-    Margins are measured from the mean row, which lies nearest the author with most text. Held-out rows
-    show where the middle of the authors is. They flatter an author of few works, and are then believed less.
-    """
-    held_out = targets - targets.mean(axis=0)
-    for members, works in zip(targets.T, layout.works_by_author, strict=True):
-        own = np.flatnonzero(members)
-        for part in np.array_split(own, min(len(own), np.clip(works, 2, 4))):
-            held_out[part] -= linalg.solve(inverse[np.ix_(part, part)], duals[part], check_finite=False)
-    means = targets.T @ held_out / targets.sum(axis=0)[:, None]
-    fewest = layout.works_by_author.min()
-    return (fewest + 1) / (fewest + 7) * means.mean(axis=0)
+    def _views(self, blocks: Blocks) -> Iterator[tuple[NDArray, Floats, Floats, Scale]]:
+        long, short = self.weights(blocks.sizes)
+        for view, regression in self.regressions.items():
+            yield long[:, :, view], regression.margins(blocks.views[view]), regression.overlap, levelled
+        if self.short and blocks.stretches:
+            for view, margins in self.short.margins(blocks.stretches).items():
+                yield short[:, :, view], margins, self.short.overlap, lambda margins, _: margins

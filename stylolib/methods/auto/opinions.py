@@ -12,7 +12,6 @@ from stylolib.text.samples import Sample, Samples
 
 # The Z-score holds a dense row for every text, so a large corpus is sampled, and questioned texts go in batches.
 MOST_TEXTS = 600
-MOST_ROWS_UNFOLDED = 20
 
 
 def second_opinions(known: Samples, questioned: Samples, best: list[str], *, levelled: bool) -> Section:
@@ -42,7 +41,7 @@ def second_opinions(known: Samples, questioned: Samples, best: list[str], *, lev
             holds="figures",
         )
     ]
-    return Section(title="Do other methods agree?", blocks=blocks, folded=len(rows) > MOST_ROWS_UNFOLDED)
+    return Section(title="Do other methods agree?", blocks=blocks, folded=True)
 
 
 def _opinions(method: Method, known: list[Document], texts: list[Document]) -> dict[Document, str]:

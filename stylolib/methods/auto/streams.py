@@ -11,6 +11,7 @@ import regex
 from numpy.typing import NDArray
 
 from stylolib.editions.levelling import HIDDEN, Levelling
+from stylolib.editions.typists import Typing
 from stylolib.features.hashed import Hashes, hashed
 from stylolib.syntax import has_grammar, parse_of
 from stylolib.text.documents import Document
@@ -23,6 +24,7 @@ NUMBER = "0"
 APOSTROPHE = "′"
 # As in POSNoise and in text distortion, a few hundred words carry the grammar.
 COMMON_WORDS = 250
+MESSAGE_WORDS = 100
 
 _PARTS = regex.compile(rf"{APOSTROPHE}|[^\s{APOSTROPHE}]+")
 
@@ -32,14 +34,17 @@ class Preparation:
     """What is read besides the words. The known texts decide it, for the questioned ones too."""
 
     levelling: Levelling
+    typing: Typing
+    messages: bool
     tags: bool
     labels: bool
     common: frozenset[str]
 
     @classmethod
-    def of(cls, known: Sequence[Document], levelling: Levelling, *, use_tags: bool) -> Self:
+    def of(cls, known: Sequence[Document], levelling: Levelling, typing: Typing, *, use_tags: bool) -> Self:
+        messages = are_messages(known)
         # A tagger errs on one side's spelling, and its errors would mark that side.
-        tags = use_tags and not levelling.pervasive and all(document.taggable for document in known)
+        tags = use_tags and not (levelling.pervasive or messages) and all(text.taggable for text in known)
         usage, commonest = levelling.usage, levelling.usage.terms[: 20 * COMMON_WORDS]
         parts = [_parts(levelling.form(term)) for term in commonest]
         words = usage.as_terms([*parts, *[[]] * (len(usage.terms) - len(parts))])
@@ -48,7 +53,21 @@ class Preparation:
         ranked = (words.terms[n] for n in np.argsort(-spread, kind="stable").tolist())
         common = [word for word in ranked if word[0].isalpha() and word != HIDDEN][:COMMON_WORDS]
         labels = tags and all(has_grammar(document.language) for document in known)
-        return cls(levelling, tags, labels, frozenset([*common, APOSTROPHE]))
+        return cls(levelling, typing, messages, tags, labels, frozenset([*common, APOSTROPHE]))
+
+    @property
+    def has_stretches(self) -> bool:
+        return self.messages or self.typing.is_writers
+
+    @property
+    def reads_marks(self) -> bool:
+        return self.typing.is_writers or self.levelling.punctuation
+
+
+def are_messages(known: Sequence[Document]) -> bool:
+    """Whether most of the known text stands in texts too short to make blocks of."""
+    lengths = [text.word_count for text in known]
+    return 2 * sum(length for length in lengths if length < MESSAGE_WORDS) > sum(lengths)
 
 
 class Stream:
@@ -102,7 +121,7 @@ class Stream:
     def common(self) -> NDArray[np.bool_]:
         return self.words.where(self.preparation.common.__contains__)
 
-    def labels(self) -> tuple[Hashes, Ints]:
+    def labels(self) -> tuple[Column, Ints]:
         """The partial parser's labels in pre-order, less those of marks, and the token at which each begins."""
         if (
             self.tags is None
@@ -110,13 +129,13 @@ class Stream:
             or not has_grammar(self.document.language)
             or not len(self.words)
         ):
-            return np.zeros(0, np.uint64), self.positions[:0]
+            return Column.of([]), self.positions[:0]
         parse, layer = parse_of(self.document), self.document.tagged
         nodes = parse.nodes_in(layer.between(self.starts[0], self.ends[-1]))
         firsts = parse.starts[nodes]
         worded = word_mask(layer["form"])[firsts]
         tokens = np.searchsorted(self.starts, layer.starts[firsts[worded]], "right").astype(np.int32) - 1
-        return hashed(parse.labels)[nodes][worded], tokens
+        return Column(parse.labels.strings, parse.labels.ids[nodes][worded]), tokens
 
 
 def _split(form: str) -> list[str]:

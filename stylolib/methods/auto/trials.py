@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
@@ -22,6 +23,7 @@ MOST_FOLDS = 4
 # Lengths below a block, in words, and how many passages of each are tried.
 SHORT_LENGTHS = (20, 50, 110)
 SHORT_PASSAGES = 1200
+FEWEST_IN_CLASS = 200
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,16 @@ class Trials:
     @property
     def words(self) -> Floats:
         return self.measures.sizes * BLOCK_WORDS
+
+    def by_length(self) -> Iterator["Trials"]:
+        """In up to four classes, each of enough passages to calibrate on."""
+        order = np.argsort(self.words, kind="stable")
+        for rows in map(np.sort, np.array_split(order, np.clip(len(order) // FEWEST_IN_CLASS, 1, 4))):
+            yield Trials(
+                [self.samples[row] for row in rows],
+                self.layout.take(rows),
+                self.measures.changed(itemgetter(rows)),
+            )
 
     def joined(self, blocks: int, groups: Indices, *, step: int) -> "Trials":
         """Runs of this many passages inside each group, or the whole group if it has fewer.
@@ -67,12 +79,15 @@ class HeldOut:
     blocks: Trials
     short: list[Trials]
     growth: float
+    are_messages: bool
 
     @classmethod
     def run(cls, known: Known, folds: list[Fold]) -> Self:
         layout, held = known.layout, np.concatenate([fold.test for fold in folds])
         typical = np.median(layout.sizes[held]) * BLOCK_WORDS
-        lengths = [words for words in SHORT_LENGTHS if 1.3 * words < typical]
+        lengths = [
+            words for words in SHORT_LENGTHS if 1.3 * words < typical and not known.blocks.are_messages
+        ]
         tried = [fold.test[:: -(-len(held) // SHORT_PASSAGES)] for fold in folds]
         whole, short, openings = [], [], []
         growths: list[float] = []
@@ -96,14 +111,24 @@ class HeldOut:
             return Trials(openings[own], places, Measures.stack(short).changed(lambda rows: rows[own]))
 
         blocks_tried = Trials([known.samples[row] for row in held], layout.take(held), Measures.stack(whole))
-        return cls(blocks_tried, list(map(of_length, range(len(lengths)))), float(np.median(growths)))
+        openings_tried = list(map(of_length, range(len(lengths))))
+        return cls(blocks_tried, openings_tried, float(np.median(growths)), known.blocks.are_messages)
 
     def ladder(self) -> Iterator[Trials]:
-        """Trials at lengths that double, up to whole works: a work's quirks do not average out."""
-        yield from [*self.short, self.blocks]
-        works, blocks = self.blocks.layout.works, 2
-        while blocks < 2 * np.bincount(works).max():
-            yield self.blocks.joined(blocks, works, step=max(blocks // 4, 1))
+        """Trials at lengths that double, up to whole works: a work's quirks do not average out.
+
+        Messages are tried at their own lengths, and then several of one writer's together.
+        """
+        groups, blocks = self.blocks.layout.works, 2
+        if self.are_messages:
+            yield from self.blocks.by_length()
+            groups, blocks = self.blocks.layout.authors, 4
+        else:
+            yield from [*self.short, self.blocks]
+        while blocks < 2 * _longest_run(groups):
+            yield self.blocks.joined(
+                blocks, groups, step=blocks if self.are_messages else max(blocks // 4, 1)
+            )
             blocks *= 2
 
     def passages(self, words: int) -> Trials:
@@ -113,6 +138,10 @@ class HeldOut:
         samples, blocks = self.blocks.samples, max(round(words / self.blocks.words.mean()), 1)
         breaks = [a.document is not b.document or a.end != b.start for a, b in pairwise(samples)]
         return self.blocks.joined(blocks, np.cumsum([0, *breaks]), step=blocks)
+
+
+def _longest_run(groups: Indices) -> int:
+    return int(np.diff([-1, *np.flatnonzero(np.diff(groups)), len(groups) - 1]).max())
 
 
 def work_folds(layout: Layout, seed: int) -> list[Fold]:

@@ -13,6 +13,7 @@ from stylolib.methods.auto.streams import Stream
 from stylolib.text.tokens import Column, Ints
 
 LETTERS_IN_RUN = 5
+LABELS_IN_RUN = (2, 3)
 ENDING = 2
 
 
@@ -48,7 +49,8 @@ def grammar(stream: Stream) -> list[Runs]:
 
 
 def labels(stream: Stream) -> list[Runs]:
-    return _runs(*stream.labels(), (2, 3))
+    names, tokens = stream.labels()
+    return _runs(hashed(names), tokens, LABELS_IN_RUN)
 
 
 def marks(stream: Stream) -> list[Runs]:
@@ -88,7 +90,7 @@ VIEWS = (
     View(rhythm, 0.03, 0, 500, "punctuation"),
 )
 WORDS_VIEW = 0
-LINES = tuple(dict.fromkeys(view.line for view in VIEWS if view.line))
+LINES = ("vocabulary", "grammar", "syntax", "punctuation", "typing")
 
 
 def _runs(items: Hashes, tokens: Ints, lengths: tuple[int, ...]) -> list[Runs]:

@@ -147,10 +147,7 @@ def _illustrate(bigram: str, parses: dict[Document, Parse]) -> tuple[str, list[L
         misfit = np.abs(ends - starts - EXAMPLE_LENGTH)[distinct]
         for rank, n in enumerate(distinct[np.argsort(misfit, kind="stable")[:EXAMPLES]].tolist()):
             candidates.append((rank, _example(document, starts[n], firsts[n], lasts[n], ends[n])))
-    grammar = grammar_for(document.language)
-    # In pre-order, what follows a phrase's label is always its first part.
-    relation = "starting with" if first in grammar.phrases else "followed by"
-    description = f"{grammar.describe(first)} {relation} {grammar.describe(second)}"
+    description = grammar_for(document.language).describe_run([first, second])
     return description, [link for _, link in sorted(candidates, key=lambda pair: pair[0])[:EXAMPLES]]
 
 

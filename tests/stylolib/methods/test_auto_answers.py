@@ -120,15 +120,18 @@ def test_evidence_names_telling_words_and_shades_each_hand():
     ]
     first, second = prose(0, 50, 924).replace(".", marks["A"]), prose(0, 51, 228).replace(".", marks["B"])
     pure, mixed = store.add(first, name="pure.txt"), store.add(f"{first} {second}", name="mixed.txt")
-    _, of_pure, of_mixed = explained(fitted(texts), Samples.whole([pure, mixed]))
+    of_pure, of_mixed, _ = explained(fitted(texts), Samples.whole([pure, mixed]))
 
-    rows = {link.text: (link, *rest) for link, *rest in of_pure.blocks[0].rows}
+    rows = {link.text: (link, *rest) for link, *rest in of_pure.blocks[1].rows}
     assert rows["thereupon"][1:3] == ("more", "A")
     assert rows["heretofore"][1:3] == ("never", "A")
+    # One word in 13, here and in A's texts.
+    assert rows["thereupon"][5:] == pytest.approx((1000 / 13, 1000 / 13, 0), rel=0.01)
+    assert "«thereupon». " in rows["thereupon"][4].text
     by_id = {text.id: text for text in [*texts, pure]}
     assert all(link.search in by_id[link.document].text.lower() for link, *_ in rows.values())
     assert by_id[rows["heretofore"][0].document].author == "B"
-    stretches = of_mixed.blocks[1].stretches
+    stretches = of_mixed.blocks[-1].stretches
     assert [stretch.label for stretch in stretches] == list("AAAAB")
     assert (stretches[0].start, stretches[-1].end) == (0, mixed.characters)
 
@@ -142,16 +145,34 @@ def test_second_opinions_cover_a_text_that_cannot_be_tagged():
 
     estimator = fitted([tagged(style, seed, "AB"[style]) for style in range(2) for seed in range(2)])
     texts = [tagged(1, 50), store.add(prose(0, 51, 2400), name="untagged", language="pl")]
-    (table,) = explained(estimator, Samples.whole(texts))[0].blocks
+    (table,) = explained(estimator, Samples.whole(texts))[-1].blocks
     assert table.columns == ["Text", "Auto", "Delta", "Z-score", "Agree"]
     assert [row[1:] for row in table.rows] == [[*"BBB", "2 of 2"], [*"AAA", "2 of 2"]]
 
 
 def test_evidence_for_many_texts_is_folded_and_bounded(six_authors, monkeypatch):
     monkeypatch.setattr(evidence, "MOST_TEXTS", 4)
-    _, *sections = explained(six_authors, questioned(*(prose(0, n, 100) for n in range(50, 56))))
-    assert [section.folded for section in sections] == [True] * 5
-    assert "first 4 texts" in sections[-1].blocks[0].text
+    *sections, _ = explained(six_authors, questioned(*(prose(0, n, 100) for n in range(50, 56))))
+    assert [section.folded for section in sections] == [True] * 4
+
+
+def test_a_construction_is_described_and_linked_to_its_place():
+    store = MemoryStore()
+    sentences = {"A": "The man who came late was sorry. ", "B": "Quickly he ran into the garden. "}
+
+    def text(author, seed, known=True):
+        own = prose(0, seed, 360).replace(". ", f". {sentences[author]}")
+        return store.add(own, name=f"{author}{seed}", author=author if known else None, tagged=tag(own, "en"))
+
+    asked = text("A", 50, known=False)
+    section, _ = explained(fitted([text(a, n) for n, a in enumerate("ABAB")]), Samples.whole([asked]))
+    rows = section.blocks[2].rows
+    assert {row[1] for row in rows} == {"grammar", "syntax", "punctuation"}
+    term, _, author, _, example, here, own, rival = next(row for row in rows if row[1] == "syntax")
+    assert " followed by " in term.text or " starting with " in term.text
+    assert f"«{asked.text[term.start : term.end]}»" in example.text
+    assert author == "A"
+    assert min(here, own) > 2 * rival
 
 
 @needs_shared
@@ -172,5 +193,5 @@ def test_part_of_a_word_links_to_a_word_that_a_search_finds():
     texts = [
         store.add(prose(0, n).replace(".", endings[a]), name=str(n), author=a) for n, a in enumerate("ABAB")
     ]
-    _, section = explained(fitted(texts), questioned(prose(0, 50).replace(".", endings["A"])))
-    assert ("t (as in don't)", "don't") in [(link.text, link.search) for link, *_ in section.blocks[0].rows]
+    section, _ = explained(fitted(texts), questioned(prose(0, 50).replace(".", endings["A"])))
+    assert ("t (as in don't)", "don't") in [(link.text, link.search) for link, *_ in section.blocks[1].rows]

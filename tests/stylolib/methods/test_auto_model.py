@@ -8,8 +8,9 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from stylolib.editions.levelling import Levelling
+from stylolib.editions.typists import Typing
 from stylolib.features.hashed import columns_of
-from stylolib.methods.auto import Auto, known, model
+from stylolib.methods.auto import Auto, known, regression
 from stylolib.methods.auto.blocks import Blocks
 from stylolib.methods.auto.known import Known
 from stylolib.methods.auto.relevance import relevance, works_with
@@ -27,7 +28,10 @@ def sample_of(text, **options):
 
 
 def preparation(*, tags=False, common=()):
-    return Preparation(Levelling(documents(), Auto()), tags, tags, frozenset(common))
+    texts = documents()
+    return Preparation(
+        Levelling(texts, Auto()), Typing(texts, "editor"), False, tags, tags, frozenset(common)
+    )
 
 
 def read(texts):
@@ -117,13 +121,13 @@ def test_the_regression_is_scikit_learns_ridge():
     table, layout = corpus.blocks.views[2], corpus.layout
     rows = table.values.toarray() * np.sqrt(relevance(table.values, layout, works_with(table.values, layout)))
     targets = np.eye(3)[layout.authors]
-    ridge = Ridge(alpha=model.RIDGE * rows.var(axis=0).sum()).fit(rows, targets)
-    regression = model.Regression.fit(table, layout, 1500)
-    margins = regression.margins(table)
+    ridge = Ridge(alpha=regression.RIDGE * rows.var(axis=0).sum()).fit(rows, targets)
+    ours = regression.Regression.fit(table, layout, 1500)
+    margins = ours.margins(table)
     assert margins - margins.mean(axis=0) == pytest.approx(
         ridge.predict(rows) - targets.mean(axis=0), abs=1e-3
     )
-    assert regression.overlap == pytest.approx(ridge.coef_ @ ridge.coef_.T, rel=0.1)
+    assert ours.overlap == pytest.approx(ridge.coef_ @ ridge.coef_.T, rel=0.1)
 
 
 def test_dropping_an_author_by_formula_is_like_never_having_known_them():
@@ -188,7 +192,7 @@ def test_a_script_without_spaces_or_case():
 
 
 def test_the_known_texts_alone_decide_whether_tags_are_used():
-    store, text = MemoryStore(), "He came."
+    store, text = MemoryStore(), "He came. " * 60
     first, second = (store.add(text, name=n, author=n, tagged=tag(text, "en")) for n in "AB")
     polish = store.add("Przyszedł.", name="q", language="pl")
     assert Auto().to_tag([first, second, polish]) == [first, second]

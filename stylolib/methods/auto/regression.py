@@ -1,0 +1,142 @@
+"""One view's ridge regression, solved in closed form."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg, sparse
+
+from stylolib.features.grouping import averaging
+from stylolib.features.hashed import HashedCounts
+from stylolib.methods.auto.relevance import FEWEST_WORKS, Layout, relevance, works_with
+from stylolib.text.counts import Floats, Indices
+
+RIDGE = 0.05
+# The ridge must outweigh the errors of single precision, or rows that are much alike leave no inverse.
+ROUNDING = 1e-6
+# Scores are divided by this power of their weights' squared length, which grows with an author's text.
+LEVELLING = 0.6
+# With many authors, a view keeps only its most widespread terms.
+MOST_WEIGHTS = 15_000_000
+DENSE_SHARE = 0.02
+DENSE_COLUMNS = 8192
+
+
+@dataclass(frozen=True)
+class Regression:
+    """One view's weights, a row for each term and a column for each author.
+
+    `overlap` is the inner product of the authors' weights, in the space in which they were fitted.
+    """
+
+    terms: NDArray[np.int32]
+    means: Floats
+    weights: NDArray[np.float32]
+    offsets: Floats
+    overlap: Floats
+
+    @classmethod
+    def fit(cls, table: HashedCounts, layout: Layout, most_rows: float) -> Self | None:
+        """Neighbouring blocks are averaged down to about `most_rows`, which bounds the cost of the solve."""
+        kept, works = widespread_terms(table, layout)
+        if not len(kept):
+            return None
+        terms = table.terms[kept]
+        values = table.values[:, kept]
+        del table
+        scales = np.sqrt(relevance(values, layout, works), dtype=np.float32)
+        groups = row_groups(layout, most_rows)
+        rows = averaging(groups, layout.sizes).astype(np.float32) @ values
+        del values
+        means = rows.mean(axis=0)
+        rows.data *= scales[rows.indices]
+        authors = layout.authors[np.unique(groups, return_index=True)[1]]
+        targets = (authors[:, None] == np.unique(authors)).astype(np.float32)
+        inverse = _centred_inverse(gram(rows))
+        if inverse is None:
+            return None
+        duals = inverse @ targets
+        weights = rows.T @ duals
+        weights *= scales[:, None]
+        offsets = means @ weights + _bias(inverse, duals, targets, layout)
+        return cls(terms, means, weights, offsets, (targets.T @ duals).astype(float))
+
+    def margins(self, table: HashedCounts) -> Floats:
+        return table.with_terms(self.terms) @ self.weights - self.offsets
+
+
+def levelled(margins: NDArray, overlap: Floats) -> Floats:
+    """Scaled so that a known author's own texts score about 3."""
+    lengths = np.maximum(np.diag(overlap), 1e-12)
+    return 10 * margins * (lengths.mean() / lengths) ** LEVELLING
+
+
+def scores_without(author: int, margins: Floats, overlap: Floats) -> tuple[Floats, Floats]:
+    """The others' margins and overlap, had this author not been a candidate: that label becomes a free unknown."""
+    share = overlap[author] / max(overlap[author, author], 1e-12)
+    others = np.arange(len(overlap)) != author
+    remaining = (overlap - np.outer(share, overlap[author]))[np.ix_(others, others)]
+    return (margins - np.outer(margins[:, author], share))[:, others], remaining
+
+
+def widespread_terms(table: HashedCounts, layout: Layout) -> tuple[Indices, Indices]:
+    """The columns worth learning from, and in how many works each occurs."""
+    works = works_with(table.values, layout)
+    widespread = np.argsort(-works, kind="stable")[: MOST_WEIGHTS // len(layout.works_by_author)]
+    kept = np.sort(widespread[works[widespread] >= FEWEST_WORKS])
+    return kept, works[kept]
+
+
+def row_groups(layout: Layout, most_rows: float) -> Indices:
+    ends = np.cumsum(layout.sizes)
+    starts = ends - layout.sizes
+    middles = (starts + ends) / 2 - starts[np.searchsorted(layout.authors, layout.authors)]
+    numbers = (middles // max(ends[-1] / most_rows, 0.8)).astype(np.intp)
+    return layout.authors * (numbers.max() + 1) + numbers
+
+
+def gram(rows: sparse.csr_array) -> NDArray[np.float32]:
+    """Common terms are multiplied fastest as dense arrays, and rare ones as sparse."""
+    common = np.bincount(rows.indices, minlength=rows.shape[1]) > DENSE_SHARE * rows.shape[0]
+    rare = rows[:, np.flatnonzero(~common)]
+    products = (rare @ rare.T).toarray()
+    columns = np.flatnonzero(common)
+    for start in range(0, len(columns), DENSE_COLUMNS):
+        dense = rows[:, columns[start : start + DENSE_COLUMNS]].toarray()
+        products += dense @ dense.T
+    return products
+
+
+def _centred_inverse(products: NDArray[np.float32]) -> NDArray[np.float32] | None:
+    """The matrix that turns targets into dual weights, with a free intercept. None if the rows are all alike."""
+    size = np.trace(products)
+    _centre(products)
+    if np.trace(products) <= 1e-4 * size:
+        return None
+    products[np.diag_indices(len(products))] += max(
+        RIDGE * np.trace(products) / len(products), ROUNDING * size
+    )
+    return _centre(linalg.inv(products, assume_a="pos", check_finite=False))
+
+
+def _centre(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
+    matrix -= matrix.mean(axis=0)
+    matrix -= matrix.mean(axis=1, keepdims=True)
+    return matrix
+
+
+def _bias(inverse: NDArray, duals: NDArray, targets: NDArray, layout: Layout) -> Floats:
+    """What to take from each author's margin, so that more known text is no advantage.
+
+    Margins are measured from the mean row, which lies nearest the author with most text. Held-out rows
+    show where the middle of the authors is. They flatter an author of few works, and are then believed less.
+    """
+    held_out = targets - targets.mean(axis=0)
+    for members, works in zip(targets.T, layout.works_by_author, strict=True):
+        own = np.flatnonzero(members)
+        for part in np.array_split(own, min(len(own), np.clip(works, 2, 4))):
+            held_out[part] -= linalg.solve(inverse[np.ix_(part, part)], duals[part], check_finite=False)
+    means = targets.T @ held_out / targets.sum(axis=0)[:, None]
+    fewest = layout.works_by_author.min()
+    return (fewest + 1) / (fewest + 7) * means.mean(axis=0)
