@@ -34,8 +34,9 @@ Cell = Link | int | float | str | None
 #   figures     names, labels and numbers, but no word of any text
 #   words       also terms from any of the texts, each standing alone
 #   quotations  a table in which each row quotes only the texts that it links to
+#   phrases     runs of words, with how often any of the texts has them
 #   anything    the default, so that a part which does not say is never given away
-Holds = Literal["figures", "words", "quotations", "anything"]
+Holds = Literal["figures", "words", "quotations", "phrases", "anything"]
 
 
 class Paragraph(Part):

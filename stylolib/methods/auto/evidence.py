@@ -96,8 +96,7 @@ class Evidence:
         note = "Square brackets stand for any such word. Weights can be compared only within a line."
         if any(own.line == "typing" for own in features):
             note += " ␣ is a space, and ↵ a line break."
-        # The rate of a run of words in a known text tells of their order there.
-        return self._table("constructions", ["Construction", "Line"], rows, ranking, note, holds="anything")
+        return self._table("constructions", ["Construction", "Line"], rows, ranking, note, holds="phrases")
 
     def _cells(self, feature: Feature, ranking: list[int]) -> list[Cell]:
         rates = [feature.known_rates[author] for author in ranking[:MOST_CANDIDATES]]

@@ -17,8 +17,6 @@ from stylolib.text.counts import Floats
 LEAST_PROBABILITY, LEAST_FOR_MESSAGES = 0.9, 0.92
 # In log odds: a line that prefers a rival by less than the first is undecided, and by more than the second objects.
 UNDECIDED, OBJECTION = 0.3, 2
-# A message has too little of any one line. Its words, which no device changes, may prefer a rival by this much.
-WORDS_OBJECTION = 1
 # The candidates are a poor sample of outsiders, the poorer the fewer. So a text must also reach this share of a
 # typical known one's fit.
 LEAST_SHARE, LEAST_SHARE_WITH_FEW = 0.7, 0.3
@@ -109,7 +107,8 @@ class Judge:
         )
 
     def _objection_of_words(self, log_odds: Floats, best: int) -> Doubt | None:
-        if log_odds.max() - log_odds[best] <= WORDS_OBJECTION:
+        """A message has too little of any one line. But its words, which no device changes, must not object."""
+        if log_odds.max() - log_odds[best] <= OBJECTION:
             return None
         return doubts.disagreement(self.authors[best], {"wording": self.authors[log_odds.argmax()]})
 

@@ -118,10 +118,10 @@ def test_lists_quotations_and_lost_typing_are_never_firm():
 
 def test_a_stop_list_and_a_replacement_table_reach_messages():
     habits = {
-        "A": lambda words: " ".join(words) + " colour :)",
-        "B": lambda words: " ".join(words) + " color :)",
+        "A": lambda words: " ".join(words[:8]) + " colour :)",
+        "B": lambda words: " ".join(words[:8]) + " color :)",
     }
-    texts, authors = messages(each=30, habits=habits)
+    texts, authors = messages(each=60, habits=habits)
     for options, is_told in (
         ({}, True),
         ({"replacements": "colour, color"}, False),
