@@ -62,7 +62,7 @@ def _sentence(text: Text | RunText, at: int, back: str) -> dict[str, Any]:
         return {"back": back, "problem": "This text has no tags yet, and its trees are built from them."}
     openings = layer.starts[layer.sentences]
     number = max(int(np.searchsorted(openings, at, "right")) - 1, 0)
-    first, stop = np.append(layer.sentences, len(layer))[number : number + 2].tolist()
+    first, stop = np.append(layer.sentences, [len(layer)])[number : number + 2].tolist()
     own = slice(first, min(stop, first + LONGEST_SENTENCE))
     columns = {name: Column(column.strings, column.ids[own]) for name, column in layer.columns.items()}
     tokens = Tokens(layer.starts[own], layer.ends[own], columns, np.zeros(1, np.int32))

@@ -96,7 +96,7 @@ class HashedCounts:
 def columns_of(wanted: NDArray, terms: NDArray[np.int32]) -> NDArray[np.int32]:
     """Where each wanted term is among the sorted terms, or -1."""
     columns = np.searchsorted(terms, wanted).astype(np.int32)
-    return np.where(np.append(terms, -1)[columns] == wanted, columns, np.int32(-1))
+    return np.where(np.append(terms, [-1])[columns] == wanted, columns, np.int32(-1))
 
 
 def _numbered(hashes: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

@@ -87,7 +87,7 @@ def parse(tokens: Tokens, grammar: Grammar) -> Parse:
     rules = [-1] * len(tokens)
 
     # The row of labels that the next level reads, and the token at which each of them begins.
-    breaks = np.append(tokens.sentences, len(tokens))
+    breaks = np.append(tokens.sentences, [len(tokens)])
     row, firsts = np.insert(leaves.ids, breaks, SENTENCE_END), np.insert(positions, breaks, breaks)
     for level in grammar.levels:
         symbols = row.tolist()

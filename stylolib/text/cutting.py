@@ -44,7 +44,7 @@ def cut_blocks(documents: Sequence[Document], words: int, layer: Layer) -> Sampl
 def _blocks(document: Document, words: int, layer: Layer) -> list[Sample]:
     """They cover the text: less than half a block left over joins the last one."""
     tokens = document.layer(layer)
-    sentences = np.append(tokens.sentences if layer == "tagged" else _sentence_starts(tokens), len(tokens))
+    sentences = np.append(tokens.sentences if layer == "tagged" else _sentence_starts(tokens), [len(tokens)])
     cuts = [0]
     while (due := cuts[-1] + words) < len(tokens):
         cut = int(sentences[np.searchsorted(sentences, due)])

@@ -147,7 +147,7 @@ def _count(samples: Sequence[Sample], extractor: Extractor) -> Counts:
         if isinstance(sample, Bag):
             own = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
             # A frequency table lists only some of a text's words; the rest are drawn too.
-            drawn = sample.drawn(np.append(own, max(totals[row] - own.sum(), 0)))
+            drawn = sample.drawn(np.append(own, [max(totals[row] - own.sum(), 0)]))
             own[:], totals[row] = drawn[:-1], drawn.sum()
     matrix.eliminate_zeros()
     return Counts(counts.vocabulary, matrix, totals)

@@ -21,7 +21,7 @@ def evidence(text: Document, candidate: str, masked: Masked, terms: NDArray) -> 
 
 def _shading(text: Document, masked: Masked, terms: NDArray, candidate: str) -> Shading:
     firsts = masked.sentences[masked.sentences < len(terms)]
-    stops = np.append(firsts[1:], len(terms))
+    stops = np.append(firsts[1:], [len(terms)])
     weights = np.add.reduceat(terms, firsts) / np.sqrt(stops - firsts)
     strengths = np.minimum(np.abs(weights) / max(np.quantile(np.abs(weights), 0.95), 1e-9), 1)
     stretches = [
