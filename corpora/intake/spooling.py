@@ -2,6 +2,8 @@
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from typing import IO, Any
 
 from django.core.files.uploadedfile import UploadedFile
@@ -10,7 +12,8 @@ from django.core.files.uploadhandler import FileUploadHandler
 from corpora.intake.guard import refusing_surprises
 from stylolib.errors import Refusal
 from stylolib.reading import limits
-from stylolib.reading.batches import Entry, Problem, entries
+from stylolib.reading.archives import Archive
+from stylolib.reading.batches import Allowance, Entry, Problem, entries
 
 REQUEST_BYTES = 2_000 * limits.MB
 ZIP_BYTES = 500 * limits.MB
@@ -20,12 +23,38 @@ def _limit(name: str) -> int:
     return ZIP_BYTES if name.lower().endswith(".zip") else limits.FILE_BYTES
 
 
+class _Archives:
+    """Those of one request, which share one limit."""
+
+    def __init__(self) -> None:
+        self.files: list[SpooledFile] = []
+        self.allowance = Allowance()
+
+    @cached_property
+    def are_too_large(self) -> bool:
+        """By their lists of contents, so that none is unpacked in vain. One that fails alone is refused alone."""
+        sizes, members = 0, 0
+        for file in self.files if len(self.files) > 1 else ():
+            with suppress(Refusal):
+                Allowance().spend(archive := Archive(file.data()))
+                sizes, members = sizes + archive.unpacked_size, members + len(archive.members)
+        return sizes > limits.UNPACKED_BYTES or members > limits.ARCHIVE_MEMBERS
+
+
 class SpooledFile(UploadedFile):
     """A stretch of the request's one temporary file."""
 
-    def __init__(self, spool: IO[bytes], name: str, start: int, size: int) -> None:
+    def __init__(self, spool: IO[bytes], name: str, start: int, size: int, archives: _Archives) -> None:
         super().__init__(spool, name, size=size)
         self._spool, self._start, self._length = spool, start, size
+        self._archives = archives
+        if name.lower().endswith(".zip"):
+            archives.files.append(self)
+
+    def data(self) -> bytes:
+        limits.check_size(self._length, _limit(self.name or ""))
+        self._spool.seek(self._start)
+        return self._spool.read(self._length)
 
     def chunks(self, chunk_size: int | None = None) -> Iterator[bytes]:
         self._spool.seek(self._start)
@@ -36,11 +65,13 @@ class SpooledFile(UploadedFile):
         """A file that is too large is never read. `path` renames it, since an upload's name loses its folders."""
         name = path or self.name or ""
         try:
-            limits.check_size(self._length, _limit(self.name or ""))
-            self._spool.seek(self._start)
-            data = self._spool.read(self._length)
             with refusing_surprises():
-                yield from entries(name, data)
+                if self._archives.are_too_large and self in self._archives.files:
+                    raise Refusal(
+                        f"Together this upload's archives unpack to more than {limits.UNPACKED_BYTES // limits.MB:,}"
+                        f" MB or {limits.ARCHIVE_MEMBERS:,} files. Upload them one at a time."
+                    )
+                yield from entries(name, self.data(), self._archives.allowance)
         except Refusal as refusal:
             yield Problem(name, str(refusal))
 
@@ -50,6 +81,7 @@ class SpoolingHandler(FileUploadHandler):
         super().__init__(request)
         self._spool: IO[bytes] | None = None
         self._start = 0
+        self._archives = _Archives()
 
     def new_file(self, *arguments: Any, **options: Any) -> None:
         super().new_file(*arguments, **options)
@@ -63,4 +95,4 @@ class SpoolingHandler(FileUploadHandler):
 
     def file_complete(self, file_size: int) -> SpooledFile:
         assert self._spool is not None
-        return SpooledFile(self._spool, self.file_name or "", self._start, file_size)
+        return SpooledFile(self._spool, self.file_name or "", self._start, file_size, self._archives)

@@ -57,11 +57,11 @@ class Problem:
 
 
 @dataclass
-class _Allowance:
-    """What an archive, with those inside it, may still unpack."""
+class Allowance:
+    """What an upload's archives, with those inside them, may still unpack."""
 
-    size: int
-    members: int
+    size: int = field(default_factory=lambda: limits.UNPACKED_BYTES)
+    members: int = field(default_factory=lambda: limits.ARCHIVE_MEMBERS)
 
     def spend(self, archive: Archive) -> None:
         if archive.unpacked_size > self.size or len(archive.members) > self.members:
@@ -77,15 +77,15 @@ def is_sheet(name: str) -> bool:
     return name.lower().endswith(grids.SUFFIXES)
 
 
-def entries(name: str, data: bytes) -> Iterator[Entry | Problem]:
-    allowance = _Allowance(limits.UNPACKED_BYTES, limits.ARCHIVE_MEMBERS)
+def entries(name: str, data: bytes, allowance: Allowance | None = None) -> Iterator[Entry | Problem]:
+    allowance = allowance or Allowance()
     if is_zip(data) and data.endswith(ENVELOPE):
         yield from _enclosed(name, data, allowance)
     else:
         yield from _received(name, data, allowance)
 
 
-def _enclosed(name: str, data: bytes, allowance: _Allowance) -> Iterator[Entry | Problem]:
+def _enclosed(name: str, data: bytes, allowance: Allowance) -> Iterator[Entry | Problem]:
     try:
         archive = Archive(data)
         allowance.spend(archive)
@@ -99,7 +99,7 @@ def _enclosed(name: str, data: bytes, allowance: _Allowance) -> Iterator[Entry |
             yield Problem(_tidy(path), str(refusal))
 
 
-def _received(name: str, data: bytes, allowance: _Allowance) -> Iterator[Entry | Problem]:
+def _received(name: str, data: bytes, allowance: Allowance) -> Iterator[Entry | Problem]:
     if _is_litter(name):
         return
     name, received = _tidy(name), None
@@ -154,7 +154,7 @@ def _file(path: Path, name: str) -> Entry | Problem:
         return Problem(_tidy(name), str(refusal))
 
 
-def _unpacked(name: str, data: bytes, depth: int, allowance: _Allowance) -> Iterator[Entry | Problem]:
+def _unpacked(name: str, data: bytes, depth: int, allowance: Allowance) -> Iterator[Entry | Problem]:
     try:
         archive = Archive(data) if is_zip(data) and not name.lower().endswith(_DOCUMENT_SUFFIXES) else None
         if archive is None or archive.is_document:

@@ -129,7 +129,7 @@ def test_with_a_whole_table_every_method_scores_as_on_one_edition(method):
     commonest = Samples.whole(corpus()).counts(Terms()).most_frequent(1)[0]
     table = f"zzz, {commonest}"
     assert scores(respelling) != pytest.approx(scores(respelling, replacements=table))
-    assert scores(str, replacements=table) == pytest.approx(scores(respelling, replacements=table), rel=1e-3)
+    assert scores(str, replacements=table) == pytest.approx(scores(respelling, replacements=table))
 
 
 def test_editions_that_differed_as_printed_keep_their_marks_and_tags_out():
