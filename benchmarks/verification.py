@@ -1,11 +1,12 @@
-"""Verification's AUC and Cllr on texts that the job never learned from, and LambdaG's speed beside its peer's.
+"""Verification on PAN 2014's training sets, the novels and reporters' beats, and LambdaG's speed beside its peer's.
 
-python -m benchmarks.verification ../shared/corpora
+python -m benchmarks.verification ../shared/corpora [--verifiers lines both lambdag imposters]
 """
 
 import argparse
 import gc
 import time
+from pathlib import Path
 
 import numpy as np
 from lambdag import LambdaGMethod
@@ -13,6 +14,7 @@ from sklearn.metrics import roc_auc_score
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
+from benchmarks import disputes, pan
 from benchmarks.novels import NOVELS, add_corpora_argument, as_texts, folds, load
 from stylolib.editions.levelling import Levelling
 from stylolib.editions.options import EditionOptions
@@ -21,6 +23,7 @@ from stylolib.methods.verification.kneser_ney import END, START, Sentences
 from stylolib.methods.verification.lambdag import ORDER, REFERENCES, lambda_terms
 from stylolib.methods.verification.masking import Mask
 from stylolib.methods.verification.trials import passages
+from stylolib.methods.verification.verifiers import CHOICES
 from stylolib.questions.base import Study
 from stylolib.questions.verify import Verify
 from stylolib.text.documents import Document, authors_of
@@ -35,7 +38,9 @@ def accuracy(novels: list[Document], job: Verify, words: int) -> list[float]:
     rows, promised = [], []
     for fold, (known, held) in enumerate(folds(novels, FOLDS)):
         strangers = authors_of(novels)[fold::FOLDS]
-        asked = as_texts([part for novel in held for part in passages([novel], words, 4)], questioned=True)
+        asked = as_texts(
+            [part for novel in held for part in passages([Sample.whole(novel)], words, 4)], questioned=True
+        )
         truth = {text.name: text.fields["label"] for text in asked}
         data = job.run(Study([text for text in known if text.author not in strangers] + asked)).data
         promised += [each["cllr"] for each in data["calibration"]]
@@ -46,6 +51,20 @@ def accuracy(novels: list[Document], job: Verify, words: int) -> list[float]:
     log_ratios, same = map(np.array, zip(*rows, strict=True))
     misled = np.mean(log_ratios[~same] >= 1)
     return [roc_auc_score(same, log_ratios), cllr(log_ratios, same), np.mean(promised), misled]
+
+
+def same_beat(corpora: Path, job: Verify) -> list[float]:
+    """Each outsider reports on one candidate's subject, and is counted against whichever candidate fares best."""
+    texts = disputes.case("same-beat", corpora, tagged=False)
+    truth = {text.name: text.fields["label"] for text in texts if not text.author}
+    best: dict[str, float] = {}
+    own = []
+    for result in job.run(Study(texts)).data["results"]:
+        if not truth[result["file"]]:
+            best[result["file"]] = max(best.get(result["file"], 0), result["likelihood_ratio"] or 0)
+        elif truth[result["file"]] == result["candidate"]:
+            own.append(result["likelihood_ratio"] or 0)
+    return [np.mean(np.array(ratios) >= least) for ratios in (own, [*best.values()]) for least in (2, 10)]
 
 
 def speed(novels: list[Document]) -> str:
@@ -78,19 +97,34 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_corpora_argument(parser)
     parser.add_argument("--words", type=int, default=1000, help="the length of a questioned passage")
+    parser.add_argument("--verifiers", nargs="+", choices=CHOICES, default=["lines"])
     arguments = parser.parse_args()
-    settings = [("both", True), ("lambdag", True), ("imposters", False), ("both", False)]
-    rows = []
+    corpora = arguments.corpora
     with threadpool_limits(1):
-        print(speed(load("novels-en", arguments.corpora)), flush=True)
-        for name in NOVELS:
-            for verifier, tagged in settings:
-                figures = accuracy(
-                    load(name, arguments.corpora, tagged=tagged), Verify(verifier=verifier), arguments.words
-                )
-                rows.append([name, verifier, "yes" if tagged else "no", *figures])
-    headers = ["corpus", "verifier", "tags", "AUC", "Cllr", "Cllr the job reported", "strangers given 10+"]
-    print(tabulate(rows, headers, floatfmt=".3f"))
+        for verifier in arguments.verifiers:
+            job = Verify(verifier=verifier)
+            rows = [{verifier: name, **pan.measure(*pan.case(name, corpora), job)} for name in pan.SETS]
+            rows.append(
+                {verifier: "novels-en, excerpts", **pan.measure(*pan.excerpts("novels-en", corpora), job)}
+            )
+            means = {key: np.mean([row[key] for row in rows]) for key in list(rows[0])[1:]}
+            show([*rows, {verifier: "mean (target 0.65)", **means}], "keys")
+            tagged = "lambdag" in CHOICES[verifier].scores
+            show(
+                [
+                    [name, *accuracy(load(name, corpora, tagged=tagged), job, arguments.words)]
+                    for name in NOVELS
+                ],
+                [verifier, "AUC", "Cllr", "Cllr the job reported", "strangers given 10+"],
+            )
+            headers = [verifier, "own texts given 2+", "10+", "outsiders given 2+", "10+"]
+            show([["same-beat", *same_beat(corpora, job)]], headers)
+        if "lambdag" in arguments.verifiers:
+            print(speed(load("novels-en", corpora)))
+
+
+def show(rows: list, headers: str | list[str]) -> None:
+    print(tabulate(rows, headers, floatfmt=".3f"), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,15 +4,17 @@ A regression gives no credit for what a text shares with other writers too, such
 on the likenesses of pairs of blocks, which nothing is learned for, so blocks are left out of it exactly and at once.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from stylolib.features.hashed import HashedCounts, Runs, Tally, columns_of, hashed
+from stylolib.features.hashed import HashedCounts, Runs, Tally, columns_of, hashed, tally
 from stylolib.methods.auto import views
 from stylolib.methods.auto.streams import Preparation, Stream
 from stylolib.methods.verification.masking import Masked
@@ -27,6 +29,7 @@ INTERCEPT = 100.0
 LEVELLING = 0.5
 # Counts are logged and rounded to such steps. Sums of their products are then exact, in any order.
 STEPS = 4
+LONGEST_READ_WHOLE = 100_000  # words; of a longer text, only the samples are read
 DENSE_SHARE = 0.06
 DENSE_COLUMNS = 4096
 
@@ -74,8 +77,10 @@ class Regression:
     likeness: NDArray
 
     @classmethod
-    def fit(cls, table: HashedCounts, known: int, tested: NDArray) -> "Regression":
-        values = table.values
+    def fit(cls, table: HashedCounts, blocks: NDArray, tested: NDArray) -> "Regression":
+        others = np.setdiff1d(tested, blocks)
+        order, known = np.concatenate([blocks, others]), len(blocks)
+        values, tested = table.values[order], np.argsort(order)[tested]
         values.data = _steps(values.data)
         products = _products(values, known).astype(float)
         scales = 1 / np.sqrt(np.maximum((values * values).sum(axis=1, dtype=float), 1))
@@ -100,15 +105,20 @@ class Regression:
 class Lines:
     def __init__(self, blocks: Sequence[Sample], tested: Sequence[Sample], preparation: Preparation) -> None:
         self.preparation = preparation
-        rows = {sample: row for row, sample in enumerate(dict.fromkeys([*blocks, *tested]))}
+        stretches: dict[Sample, list[Sample]] = defaultdict(list)
+        for sample in dict.fromkeys([*blocks, *tested]):
+            is_long = sample.document.word_count > LONGEST_READ_WHOLE
+            stretches[sample if is_long else Sample.whole(sample.document)].append(sample)
         tallies: list[list[Tally]] = [[] for _ in LINES]
-        for sample in rows:
-            stream = Stream(sample, preparation)
+        for stretch, samples in stretches.items():
+            stream = Stream(stretch, preparation)
+            edges = np.searchsorted(stream.starts, [(sample.start, sample.end) for sample in samples])
             for line, own in zip(LINES.values(), tallies, strict=True):
-                terms, counts = np.unique(_joined(line.runs(stream))[0], return_counts=True)
-                own.append((terms, counts.astype(np.float32), np.array([len(terms)])))
+                own.append(tally(line.runs(stream), edges))
+        rows = {sample: row for row, sample in enumerate(chain.from_iterable(stretches.values()))}
+        known = np.array([rows[block] for block in blocks])
         at = np.array([rows[sample] for sample in tested])
-        self.regressions = [Regression.fit(HashedCounts.of(own), len(blocks), at) for own in tallies]
+        self.regressions = [Regression.fit(HashedCounts.of(own), known, at) for own in tallies]
 
     def scores(
         self, own: NDArray, pool: NDArray, rows: Sequence[int], random: np.random.Generator

@@ -27,6 +27,7 @@ MOST_OUTSIDERS = 6
 # Real impostors are chosen for their likeness, so outsiders are drawn by this power of their rank in it.
 NEAREST_FIRST = 2.5
 LONGEST_PASSAGE = 4000
+MOST_PART_WORDS = 12_000  # in one part's passages of one length
 MOST_PASSAGES = 8  # of one questioned text, or of one part at one length
 # About how many trials of each kind to make at one length, where the texts allow.
 SAME_AUTHOR_TRIALS, DIFFERENT_AUTHOR_TRIALS = 250, 1500
@@ -133,7 +134,9 @@ class Trials:
         }
         lengths = sorted(set(map(self.length, asked)))
         cut = {
-            (part, length): rows_of(passages(part.texts, length, self._most_passages))
+            (part, length): rows_of(
+                passages(part.texts, length, min(self._most_passages, MOST_PART_WORDS // length))
+            )
             for author in self.tried
             for part in self.known.parts[author]
             for length in lengths

@@ -17,7 +17,7 @@ def test_leaving_blocks_out_equals_a_ridge_regression_fitted_without_them():
     random = np.random.default_rng(0)
     counts = random.poisson(random.exponential(0.5, 300), (40, 300)).astype(np.float32)
     table = HashedCounts(np.arange(300, dtype=np.int32), sparse.csr_array(counts))
-    regression = Regression.fit(table, 36, np.arange(36, 40))
+    regression = Regression.fit(table, np.arange(36), np.arange(36, 40))
     own, pool = np.array([3, 4, 5]), np.arange(10, 30)
     duals = regression.duals(own, pool)
 
