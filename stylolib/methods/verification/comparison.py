@@ -26,6 +26,8 @@ from stylolib.text.documents import Document
 from stylolib.text.samples import Sample
 
 Pair = tuple[Document, str]
+# Of reports of about 500 words by outsiders on a candidate's subject, one in twenty is in the candidate's range.
+BEYOND_CHANCE_WORDS = 1000
 
 
 @dataclass(frozen=True)
@@ -82,15 +84,19 @@ class Comparison:
         return [writer for writer in self.trials.nearest(pair[1]) if writer in present]
 
     def hold_on_subject(self, pair: Pair) -> Hold:
-        """A subject cannot explain grammar that is as like the candidate's as that of their own held-out works."""
+        """A subject cannot explain grammar that is as like the candidate's as that of their own held-out works,
+        though in a short text chance can.
+        """
         (text, candidate), claim, column = pair, self._claims[pair], self.choice.grammar
-        own = self._own_scores.get((self.trials.length(text), candidate))
-        if own and column is not None:
+        in_range = False
+        if column is not None and (own := self._own_scores.get((self.trials.length(text), candidate))):
             least = least_share_on_own_subject(text.word_count) * np.median(own, axis=0)[column]
-            if self._scores[claim][column] >= least > 0:
-                return "shared"
+            in_range = self._scores[claim][column] >= least > 0
+        if in_range and text.word_count >= BEYOND_CHANCE_WORDS:
+            return "shared"
         copied = self.known.holding([*claim.copies, *self.trials.works[candidate]])
-        return self._subjects.hold(text, candidate, set(self.known.owners[copied].tolist()))
+        hold = self._subjects.hold(text, candidate, set(self.known.owners[copied].tolist()))
+        return "near" if hold == "alone" and in_range else hold
 
     def evidence(self, pairs: Sequence[Pair]) -> dict[Pair, list[Block]]:
         samples = [Sample(text, 0, min(text.characters, MOST_SHADED_CHARACTERS)) for text, _ in pairs]

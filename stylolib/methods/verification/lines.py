@@ -57,12 +57,12 @@ class Line(NamedTuple):
     weight: float
 
 
-# Equal weights do about as well. These lean on the lines that a subject sways least.
+# Chosen on novels, plays, speeches, news and mail. Weights fitted to each corpus's trials did no better.
 LINES = {
-    "words": Line(_words, 0.2),
+    "words": Line(_words, 0.3),
     "letters": Line(views.letter_runs, 0.2),
-    "grammar": Line(_grammar, 0.45),
-    "punctuation": Line(views.rhythm, 0.15),
+    "grammar": Line(_grammar, 0.4),
+    "punctuation": Line(views.rhythm, 0.1),
 }
 
 

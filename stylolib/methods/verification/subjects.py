@@ -13,10 +13,11 @@ from stylolib.methods.subjects import Subjects
 from stylolib.text.documents import Document
 from stylolib.text.samples import Samples
 
-# Whether the candidate writes on a text's subject alone, or more than any other and with a subject of their own.
-Hold = Literal["alone", "nearest", "shared"]
+# Whether the candidate writes on a text's subject alone, or has a subject of their own that the text is near.
+Hold = Literal["alone", "near", "shared"]
 # Novelists' works are up to this much nearer in subject to each other than to a rival's.
 BEYOND_NOVELISTS = 1.2
+NEAR = 0.8  # of the nearest rival's likeness
 
 
 class SubjectCheck:
@@ -34,7 +35,7 @@ class SubjectCheck:
         author = int(np.searchsorted(authors, candidate))
         if self.subjects.coverage(likeness, author) == "exclusive":
             return "alone"
-        is_nearest = likeness[author] > np.delete(likeness, author).max()
+        is_near = likeness[author] > NEAR * np.delete(likeness, author).max()
         return (
-            "nearest" if is_nearest and self.subjects.exclusiveness[author] > BEYOND_NOVELISTS else "shared"
+            "near" if is_near and self.subjects.exclusiveness[author] > BEYOND_NOVELISTS else "shared"
         )

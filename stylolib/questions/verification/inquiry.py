@@ -185,7 +185,7 @@ class Inquiry:
         if hold == "shared":
             return finding
         caution = (
-            f"No known writer is as near to the text's subject as {candidate}, which could pass for style, so the "
+            f"The text's subject is near {candidate}'s own, and a subject can pass for style, so the "
             "ratio was kept under 10."
         )
         lowered = within(np.array(log_ratio), -1, 1).item()
