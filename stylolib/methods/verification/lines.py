@@ -22,8 +22,8 @@ from stylolib.text.samples import Sample
 from stylolib.text.sentences import sentence_starts
 from stylolib.text.tokens import Column, Tokens
 
-# In units of the blocks' variance. Ridges from 0.3 to 3 do about as well.
-RIDGE = 1.0
+# In units of the blocks' variance. Ridges from 0.3 to 1 do about as well.
+RIDGE = 0.5
 INTERCEPT = 100.0
 # Scores are divided by this power of their weights' squared length, which grows with the candidate's text.
 LEVELLING = 0.5

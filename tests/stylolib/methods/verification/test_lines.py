@@ -7,7 +7,7 @@ from stylolib.editions.levelling import Levelling
 from stylolib.editions.options import EditionOptions
 from stylolib.features.hashed import HashedCounts
 from stylolib.methods.verification import populations, verifiers
-from stylolib.methods.verification.lines import INTERCEPT, Regression
+from stylolib.methods.verification.lines import INTERCEPT, RIDGE, Regression
 from stylolib.methods.verification.populations import Populations
 from stylolib.text.samples import Sample
 from tests.building import documents, prose
@@ -24,7 +24,7 @@ def test_leaving_blocks_out_equals_a_ridge_regression_fitted_without_them():
     rows = np.where(counts > 0, np.rint(4 + 4 * np.log(np.maximum(counts, 1))), 0).astype(float)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     rows = np.column_stack([rows / np.sqrt(rows[:36].var(axis=0).sum()), np.full(40, INTERCEPT**0.5)])
-    oracle = Ridge(alpha=1, fit_intercept=False).fit(rows[np.r_[own, pool]], [1] * 3 + [0] * 20)
+    oracle = Ridge(alpha=RIDGE, fit_intercept=False).fit(rows[np.r_[own, pool]], [1] * 3 + [0] * 20)
     assert (regression.likeness + INTERCEPT) @ duals == pytest.approx(oracle.predict(rows[36:]), abs=1e-6)
 
 
