@@ -29,7 +29,9 @@ def rows(count: int) -> Iterator[Row]:
     chance = random.Random(0)
     words = COMMON.split() * 200 + ["".join(chance.choices("aeioustrnlm", k=6)) for _ in range(5000)]
     for number in range(count):
-        text = " ".join(chance.choices(words, k=chance.randrange(3, 38))) + chance.choice([".", "!!", " 😀", "’s"])
+        text = " ".join(chance.choices(words, k=chance.randrange(3, 38))) + chance.choice(
+            [".", "!!", " 😀", "’s"]
+        )
         yield f"Writer {number % SENDERS}", datetime(2021, 1, 1) + timedelta(minutes=5 * number), text
 
 
@@ -38,7 +40,7 @@ def file_of(kind: str, messages: list[Row]) -> bytes:
     if kind == "xlsx":
         from stylolib.reports.exports.spreadsheets import xlsx_bytes
 
-        return xlsx_bytes([("Messages", table)])
+        return xlsx_bytes(table)
     out = io.StringIO()
     if kind == "csv":
         csv.writer(out).writerows(table)
@@ -100,10 +102,21 @@ def measure(kind: str, count: int, *, pages: bool) -> None:
         client = Client(SERVER_NAME="localhost")
         client.force_login(user)
         base = corpus.get_absolute_url()
-        tabs = ["", "texts/", "texts/?page=90", "texts/?author=Writer+7", "checks/", "export/", "frequencies/"]
+        tabs = [
+            "",
+            "texts/",
+            "texts/?page=90",
+            "texts/?author=Writer+7",
+            "checks/",
+            "export/",
+            "frequencies/",
+        ]
         others = [corpus.project, corpus.batches.get(), corpus.texts.first()]
         client.get(f"{base}edit/")
-        for url in [*(base + tab for tab in [*tabs, "concordance/?q=of+the"]), *(own.get_absolute_url() for own in others if own)]:
+        for url in [
+            *(base + tab for tab in [*tabs, "concordance/?q=of+the"]),
+            *(own.get_absolute_url() for own in others if own),
+        ]:
             timed(url, lambda url=url: client.get(url))  # type: ignore[misc]
 
 

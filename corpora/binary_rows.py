@@ -51,6 +51,23 @@ def insert(model: type[Model], rows: Iterable[Model], *, ignore_conflicts: bool 
                 copy.write_row([field.pre_save(row, True) for field in fields])
 
 
+def insert_alike(row: Model, name: str, values: Sequence[int]) -> None:
+    """A copy of the row for each of these values of one field, unless there is such a row already."""
+    fields = [field for field in row._meta.concrete_fields if field.name != name and not field.primary_key]
+    (varied,) = (field for field in row._meta.concrete_fields if field.name == name)
+    database = connections[connection.alias]
+    places = ", ".join(f"%s::{field.cast_db_type(connection)}" for field in fields)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {row._meta.db_table} ({_listed([*fields, varied])})"
+            f" SELECT {places}, unnest(%s::bigint[]) ON CONFLICT DO NOTHING",
+            [
+                *(field.get_db_prep_save(field.pre_save(row, True), database) for field in fields),
+                list(values),
+            ],
+        )
+
+
 def update(model: type[Model], rows: Sequence[Model], names: Sequence[str]) -> None:
     """As `bulk_update`, which is a hundred times slower. It is for short values."""
     if not rows:

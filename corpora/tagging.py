@@ -8,7 +8,7 @@ from django.db.models import Case, OuterRef, QuerySet, Subquery, TextField, Valu
 from django.db.models.functions import Coalesce, Substr
 
 from corpora.batching import batches
-from corpora.binary_rows import raw_rows, update
+from corpora.binary_rows import insert_alike, raw_rows, update
 from corpora.models import Annotation, Version
 from corpora.models.catalogue import TextQuerySet
 from projects.jobs.queue import add_units, cancel, start_jobs
@@ -43,8 +43,9 @@ def request_tags(wanted: Iterable[Wanted], *, priority: Job.Priority) -> list[Jo
     pairs = {pair for pair in wanted if can_tag(pair[1])}
     layers = tagged_layers(pairs)
     missing = sorted(pairs - set(layers.values_list("version", "language")))
-    new = (Annotation(version_id=pk, layer=Annotation.Layer.TAGGED, language=code) for pk, code in missing)
-    Annotation.objects.bulk_create(new, batch_size=5000, ignore_conflicts=True)
+    for language in sorted({language for _, language in missing}):
+        layer = Annotation(layer=Annotation.Layer.TAGGED, language=language)
+        insert_alike(layer, "version", [version for version, own in missing if own == language])
     locked = layers.filter(data=None).select_for_update(of=["self"], no_key=True).order_by("pk")
     rows = locked.values_list("pk", "version", "language", "version__characters", "job")
     pending = {

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +34,7 @@ from stylolib.text.overlap import fingerprint
 from stylolib.text.tokens import Tokens
 from stylolib.text.words import word_mask
 
+BRIEF_MESSAGE = 20_000  # bytes
 # Sheets are read in stage 0. The stages in between are for files that are tried again one by one.
 FILES_STAGE, LAST_STAGE = 1, 32_000
 
@@ -113,7 +115,8 @@ def import_files(context: UnitContext, uploads: list[int]) -> None:
     batch = Batch.objects.select_related("corpus").filter(job=context.job).first()
     if batch is None:
         return
-    if context.unit.attempts and len(uploads) > 1:
+    are_many = len(uploads) > keeping.FILES_A_UNIT
+    if len(uploads) > 1 and (context.unit.crashes > 1 if are_many else context.unit.attempts):
         # One of these files may be what stopped the last worker.
         stage = min(FILES_STAGE + 1 + context.unit.number, LAST_STAGE - 1)
         add_units(context.job, "import_files", [{"uploads": [pk]} for pk in uploads], stage=stage)
@@ -126,7 +129,9 @@ def import_files(context: UnitContext, uploads: list[int]) -> None:
         context.progress(number / len(waiting), "Reading the files")
         try:
             refuse_if_fatal(context)
-            with refusing_surprises(), time_limit():
+            # Setting the timer takes longer than reading a message.
+            is_brief = upload.container_id and len(upload.data) < BRIEF_MESSAGE
+            with refusing_surprises(), nullcontext() if is_brief else time_limit():
                 drafts.append(_draft(batch, upload, sheet, chosen.get(upload.name, "")))
         except Refusal as refusal:
             refused.append(keeping.refused(upload, str(refusal)))
@@ -231,8 +236,10 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
     ]
     # A corrected file keeps the labels that people gave the text, unless a message now states others.
     changed = ["version", "language", "work", "fields"] if batch.relabel else ["version", "language"]
+    insert(Text, (text for text in texts if text.name not in present))
+    again = [text for text in texts if text.name in present]
     Text.objects.bulk_create(
-        texts, update_conflicts=True, unique_fields=["corpus", "name"], update_fields=changed
+        again, update_conflicts=True, unique_fields=["corpus", "name"], update_fields=changed
     )
     update(Text, [text for text in texts if text.name in described_anew], ["work", "fields"])
     history.retire(replaced)

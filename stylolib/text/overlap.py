@@ -17,6 +17,7 @@ _HASH = np.dtype("<u8")
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SHINGLE = 8
 _WINDOW = 24
+_POWERS = np.full(_SHINGLE, _MULTIPLIER).cumprod()
 # About a hundred words. Less is a quotation or a formula, unless it is most of a text.
 _FEWEST_SHARED = 8
 # Texts that share a passage with more others than this are paired only with the first of them.
@@ -40,14 +41,13 @@ def fingerprint(words: Tokens) -> bytes:
     if not len(codes):
         return b""
     length = min(_SHINGLE, len(codes))
-    hashes = np.zeros(len(codes) - length + 1, np.uint64)
-    for offset in range(length):
-        hashes += codes[offset : offset + len(hashes)]
-        hashes *= _MULTIPLIER
+    hashes = np.convolve(codes, _POWERS[:length], "valid")
+    if len(hashes) <= _WINDOW:
+        return int(hashes.min()).to_bytes(_HASH.itemsize, "little")
     # Minima over windows of doubling width.
-    width, window = 1, min(_WINDOW, len(hashes))
-    while width < window:
-        step = min(width, window - width)
+    width = 1
+    while width < _WINDOW:
+        step = min(width, _WINDOW - width)
         hashes = np.minimum(hashes[:-step], hashes[step:])
         width += step
     return _changes(np.sort(_changes(hashes))).astype(_HASH).tobytes()

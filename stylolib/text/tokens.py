@@ -14,6 +14,9 @@ from pydantic_core import from_json, to_json
 
 Ints = NDArray[np.int32]
 
+# Arrays up to this length are packed as JSON: a NumPy archive takes a millisecond and a kilobyte, however empty.
+_MOST_AS_JSON = 200
+
 
 def no_ints() -> Ints:
     return np.zeros(0, np.int32)
@@ -116,7 +119,7 @@ class Tokens:
     def to_bytes(self) -> bytes:
         return pack(
             {name: column.strings for name, column in self.columns.items()},
-            steps=np.diff(self.starts, prepend=0),
+            steps=np.concatenate([self.starts[:1], self.starts[1:] - self.starts[:-1]]),
             lengths=self.ends - self.starts,
             sentences=self.sentences,
             **{f"ids_{name}": column.ids for name, column in self.columns.items()},
@@ -138,10 +141,20 @@ class Tokens:
         """Whether bytes from outside are a layer that fits a text of this length."""
         try:
             # Ours are never compressed, so nothing in them can unpack to more than they hold.
-            if sum(member.file_size for member in ZipFile(io.BytesIO(data)).infolist()) > len(data):
+            members = [] if data[:1] == b"[" else ZipFile(io.BytesIO(data)).infolist()
+            if sum(member.file_size for member in members) > len(data):
                 return False
             tokens = cls.from_bytes(data)
-        except (BadZipFile, ValueError, LookupError, TypeError, AttributeError, EOFError, MemoryError):
+        except (
+            BadZipFile,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            ArithmeticError,
+            EOFError,
+            MemoryError,
+        ):
             return False
         bounded = [
             (tokens.starts, characters),
@@ -161,6 +174,8 @@ class Tokens:
 
 def pack(strings: Mapping[str, list[str]], /, **arrays: NDArray) -> bytes:
     """String tables and arrays as one NumPy archive; counts and ids take the narrowest type that fits."""
+    if all(own.dtype.kind == "i" and own.ndim == 1 and len(own) <= _MOST_AS_JSON for own in arrays.values()):
+        return to_json([strings, {name: array.tolist() for name, array in arrays.items()}])
     packed = {name: _narrowed(array) for name, array in arrays.items()}
     packed["strings"] = np.frombuffer(to_json(strings), np.uint8)
     buffer = io.BytesIO()
@@ -169,6 +184,9 @@ def pack(strings: Mapping[str, list[str]], /, **arrays: NDArray) -> bytes:
 
 
 def unpack(data: bytes | memoryview) -> tuple[dict[str, list[str]], dict[str, NDArray]]:
+    if data[:1] == b"[":
+        strings, lists = from_json(bytes(data), cache_strings=False)
+        return strings, {name: np.array(values, np.int64) for name, values in lists.items()}
     with np.load(io.BytesIO(data)) as archive:
         arrays = dict(archive)
     return from_json(arrays.pop("strings").tobytes(), cache_strings=False), arrays

@@ -5,6 +5,7 @@ a run of digits. Any other visible character is a token by itself. In a script t
 ICU's dictionaries find the words, unless the text has been segmented: then its spaces part its words.
 """
 
+import re
 from enum import IntEnum
 from functools import cache
 
@@ -21,6 +22,9 @@ _TSHEG = "\u0f0b"  # follows each syllable of Tibetan
 _LONGEST_MEAN_WORD = 2.5
 # Thai and its neighbours spell a word in more characters, so each counts for less.
 _WEIGHT_OF_A_LETTER = 0.4
+
+# Up to this many characters, a pattern finds the same tokens sooner than NumPy.
+_SHORT_TEXT = 1000
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # Masks, by a token's size in bytes. The last leaves a longer token no key.
@@ -59,12 +63,37 @@ def is_word(form: str) -> bool:
 
 def word_mask(forms: Column) -> NDArray[np.bool_]:
     """Which tokens are words, as against numbers and punctuation."""
+    if len(forms.strings) < 100:
+        return np.array([form.isalpha() or is_word(form) for form in forms.strings], bool).take(forms.ids)
     words = np.fromiter(map(str.isalpha, forms.strings), bool, len(forms.strings))
     words[~words] = [is_word(forms.strings[number]) for number in np.flatnonzero(~words).tolist()]
     return words.take(forms.ids)
 
 
+class _KindDigits(dict[int, str]):
+    """For `str.translate`: each character's kind, as the digit that is its value."""
+
+    def __missing__(self, point: int) -> str:
+        self[point] = "?" if chr(point) == _TSHEG else str(kind_of(chr(point)).value)
+        return self[point]
+
+
+_KIND_DIGITS = _KindDigits()
+_PLAIN_TOKEN = re.compile(
+    f"{Kind.LETTER:d}+(?:{Kind.JOINER:d}{Kind.LETTER:d}+)*|{Kind.DIGIT:d}+|[{Kind.SIGN:d}{Kind.JOINER:d}]"
+)
+_NOT_PLAIN = re.compile(f"[?{Kind.SYLLABLE:d}{Kind.MARK:d}]")
+
+
 def tokenise(text: str) -> Tokens:
+    if len(text) > _SHORT_TEXT or _NOT_PLAIN.search(kinds := text.translate(_KIND_DIGITS)):
+        return _tokenise_in_arrays(text)
+    spans = [token.span() for token in _PLAIN_TOKEN.finditer(kinds)]
+    starts, ends = (np.array(own, np.int32) for own in (zip(*spans, strict=True) if spans else ((), ())))
+    return Tokens(starts, ends, {"form": Column.of([text[start:end] for start, end in spans])})
+
+
+def _tokenise_in_arrays(text: str) -> Tokens:
     alphabet, codes = _encoded(text)
     kinds = _kinds(alphabet, codes).take(codes)
     marks = np.flatnonzero(kinds == Kind.MARK.value)
