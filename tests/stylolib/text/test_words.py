@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -57,3 +59,11 @@ def test_words_that_differ_in_one_letter_stay_apart_in_any_alphabet(letters):
     forms = tokenise(" ".join(words))["form"]
     assert forms.values() == words
     assert len(forms.strings) == 11 * letters
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_short_text_has_the_tokens_that_it_has_inside_a_long_one(seed):
+    chance = random.Random(seed)
+    texts = ["".join(chance.choices("ab é'’- 12.,\n😀Ж_", k=chance.randrange(30))) for _ in range(200)]
+    forms = [form for text in texts for form in tokenise(text)["form"].values()]
+    assert forms == tokenise(" ".join(texts))["form"].values()
