@@ -1,6 +1,7 @@
 """Reading and writing rows that hold whole texts or packed arrays, without escaping their bytes."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from django.db import connection, connections
@@ -24,9 +25,10 @@ def _in_binary(execute: Any, sql: str, parameters: Any, many: bool, context: dic
 
 
 def insert(model: type[Model], rows: Iterable[Model], *, ignore_conflicts: bool = False) -> None:
-    """By COPY, or else one at a time: Django sends several as array literals, in which every value is escaped."""
+    """By COPY if it can be. Django sends several rows as array literals, in which every value is escaped."""
     if ignore_conflicts:
-        model._default_manager.bulk_create(rows, batch_size=1, ignore_conflicts=True)
+        for is_large, run in groupby(rows, _is_large):
+            model._default_manager.bulk_create(run, batch_size=1 if is_large else 500, ignore_conflicts=True)
         return
     if not (rows := list(rows)):
         return
@@ -49,6 +51,10 @@ def insert(model: type[Model], rows: Iterable[Model], *, ignore_conflicts: bool 
             copy.set_types(types)
             for row in rows:
                 copy.write_row([field.pre_save(row, True) for field in fields])
+
+
+def _is_large(row: Model) -> bool:
+    return any(isinstance(value, bytes) and len(value) > 2000 for value in vars(row).values())
 
 
 def insert_alike(row: Model, name: str, values: Sequence[int]) -> None:

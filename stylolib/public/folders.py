@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from statistics import mode
 
 from stylolib.errors import Refusal
 from stylolib.public.corpus import Corpus
@@ -12,8 +13,9 @@ from stylolib.public.inputs import LONGEST_PATH, BadInput, document_of, given_la
 from stylolib.reading import intake
 from stylolib.reading.batches import folder_entries, is_sheet
 from stylolib.reading.gathering import gather
-from stylolib.reading.messages.columns import checked_choices
+from stylolib.reading.messages.columns import Choices, checked_choices
 from stylolib.reading.messages.tables import NO_AUTHOR
+from stylolib.text.documents import Document
 from stylolib.wording import counted, listed
 
 MOST_CAUSES_SHOWN = 5
@@ -39,8 +41,16 @@ def read(
     columns : dict, default=None
         For a sheet of messages, the heading of the column for each role, such as {"author": "From"}.
     """
+    return read_beside([], path, language, questioned, checked_choices(columns or {}))
+
+
+def read_beside(
+    known: Sequence[Document], path: str | PathLike[str], language: str, questioned: bool, choices: Choices
+) -> Corpus:
+    """A few short messages do not show their language, and are taken to be in that of the known texts."""
     root, language = path_of(path), given_language(language)
-    files, sheet, skipped, notices = gather(folder_entries(root), checked_choices(columns or {}))
+    likely = mode(text.language for text in known) if known else ""
+    files, sheet, skipped, notices = gather(folder_entries(root), choices, likely)
     notices = [notice for notice in notices if not (questioned and notice.endswith(NO_AUTHOR))]
     corpus = root.resolve().name
     documents = []

@@ -6,7 +6,7 @@ from inspect import Parameter, signature
 from os import PathLike
 from typing import Any
 
-from stylolib.public.folders import paper_folders, path_of, read
+from stylolib.public.folders import paper_folders, path_of, read, read_beside
 from stylolib.public.inputs import BadInput, as_documents, column, gathered, is_missing, labelled
 from stylolib.public.parameters import TextOptions, help_text, keywords, plain
 from stylolib.public.results import Result
@@ -52,6 +52,8 @@ def run(
     )
     if questioned is not None:
         documents = [document for document in documents if document.author is not None]
+        if isinstance(questioned, str | PathLike):
+            questioned = read_beside(documents, questioned, language, True, {})
         documents += [
             replace(text, author=None) for text in _documents(questioned, language, "questioned text")
         ]

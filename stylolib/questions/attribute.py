@@ -27,6 +27,7 @@ from stylolib.questions.base import MethodExperiment, Study
 from stylolib.questions.groups import ByField
 from stylolib.questions.overview import overview
 from stylolib.questions.pitfalls import Pitfalls
+from stylolib.questions.together import Together
 from stylolib.reading.intake import LONGEST_NAME
 from stylolib.reports.schema import Block, Cell, Link, Paragraph, Report, Section, Table
 from stylolib.text.documents import Document
@@ -45,7 +46,7 @@ DEFINITIONS = {
 }
 
 
-class Attribute(ClosedSet, ByField, MethodExperiment):
+class Attribute(Together, ClosedSet, ByField, MethodExperiment):
     """Compares each questioned text with the known authors, and tests the method on the known texts."""
 
     name: ClassVar[str] = "attribute"
@@ -59,7 +60,7 @@ class Attribute(ClosedSet, ByField, MethodExperiment):
     )
 
     def check(self, study: Study) -> None:
-        study = self._narrowed(study)
+        study = self._narrowed(Study(self.joined(study.documents)))
         study.require_authors()
         study.require_questioned()
 

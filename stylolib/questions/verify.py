@@ -8,7 +8,8 @@ from pydantic import Field
 from stylolib.editions.options import EditionOptions
 from stylolib.errors import Refusal
 from stylolib.methods.verification import verifiers
-from stylolib.questions.base import Experiment, Study
+from stylolib.questions.base import Study
+from stylolib.questions.together import Together
 from stylolib.questions.verification import sections, wording
 from stylolib.questions.verification.claims import FEWEST_WORDS, Claims
 from stylolib.questions.verification.inquiry import Inquiry
@@ -19,7 +20,7 @@ from stylolib.wording import listed
 MOST_PAIRS = 100_000
 
 
-class Verify(EditionOptions, Experiment):
+class Verify(EditionOptions, Together):
     """Weighs one author against the other known writers of the same kind, as a likelihood ratio."""
 
     name: ClassVar[str] = "verify"
@@ -45,10 +46,11 @@ class Verify(EditionOptions, Experiment):
     def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
         if "lambdag" not in verifiers.CHOICES[self.verifier].scores:
             return []
-        usable = Claims(documents, self.candidate).usable
+        usable = Claims(self.joined(documents), self.candidate).usable
         return usable if all(text.taggable for text in usable) else []
 
     def check(self, study: Study) -> None:
+        study = Study(self.joined(study.documents))
         study.require_authors()
         study.require_questioned()
         authors = authors_of(study.documents)

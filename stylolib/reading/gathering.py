@@ -21,7 +21,7 @@ class Gathered(NamedTuple):
     notices: list[str]
 
 
-def gather(entries: Iterable[Entry | Problem], choices: Choices) -> Gathered:
+def gather(entries: Iterable[Entry | Problem], choices: Choices, likely_language: str = "") -> Gathered:
     files: dict[str, bytes] = {}
     skipped = {}
     for entry in entries:
@@ -45,7 +45,7 @@ def gather(entries: Iterable[Entry | Problem], choices: Choices) -> Gathered:
         except Refusal as refusal:
             skipped[name] = str(refusal)
     if found:
-        splitting.prepare(list(found.values()))
+        splitting.prepare(list(found.values()), language=likely_language)
     for name, read in found.items():
         notices += (f"{name}: {notice}" for notice in read.notices)
         files |= {intake.text_name(own): record for own, record in splitting.records(name, read)}

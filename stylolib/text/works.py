@@ -1,7 +1,8 @@
 """Which texts make up one work. A test that held out only some of them would learn from the rest."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from sys import intern
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -9,10 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.text.documents import Document, Store
+from stylolib.text.near_copies import near_copies
 from stylolib.text.overlap import overlaps
+from stylolib.text.words import is_word
 
 # With this share of its words in another, a text is no independent witness.
 COPIED_SHARE = 0.2
+
+
+# In words: a text under the first length is a stock phrase, and one up to the second has few fingerprints.
+STOCK_PHRASE, SHORT_TEXT = 8, 100
 
 
 class Copy(NamedTuple):
@@ -42,8 +49,7 @@ class Works:
         pairs: list[tuple[Hashable, Hashable]] = [
             (_title(text), (tie,)) for text in self.documents for tie in text.ties
         ]
-        found = find_copies(self.documents) if copies else []
-        pairs += [(_title(text), _title(other)) for text, other, share in found if share >= COPIED_SHARE]
+        pairs += [(_title(text), _title(other)) for text, other in _tied(self.documents)] if copies else []
         for one, other in pairs:
             parents[root(one)] = root(other)
         self.numbers = numbered([root(_title(text)) for text in self.documents])
@@ -87,6 +93,35 @@ def find_copies(documents: Iterable[Document]) -> list[Copy]:
         pairs = [(texts[one].id, texts[other].id, share) for one, other, share in found]
         _compared[store] = set(by_id), pairs
     return [Copy(by_id[a], by_id[b], share) for a, b, share in pairs if a in by_id and b in by_id]
+
+
+def _tied(documents: Sequence[Document]) -> list[tuple[Document, Document]]:
+    """Everybody writes “see you later”, so that ties neither two authors nor two days' messages."""
+    pairs = [(text, other) for text, other, share in find_copies(documents) if share >= COPIED_SHARE]
+    sizes = Counter(map(_title, documents))
+    return [
+        (text, other)
+        for text, other in [*pairs, *_near_copies(documents)]
+        if min(text.word_count, other.word_count) >= STOCK_PHRASE
+        or (text.author == other.author and sizes[_title(text)] == sizes[_title(other)] == 1)
+    ]
+
+
+# Each short text's words. A job asks several times.
+_words: WeakKeyDictionary[Document, list[str]] = WeakKeyDictionary()
+
+
+def _near_copies(documents: Sequence[Document]) -> Iterator[tuple[Document, Document]]:
+    by_author = defaultdict(list)
+    for text in documents:
+        if text.author and text.is_running_text and 1 < text.word_count <= SHORT_TEXT:
+            by_author[text.author].append(text)
+            if text not in _words:
+                _words[text] = [
+                    intern(form.casefold()) for form in text.words["form"].values() if is_word(form)
+                ]
+    for own in by_author.values():
+        yield from ((own[one], own[other]) for one, other in near_copies([_words[text] for text in own]))
 
 
 def _shared(prints: Sequence[bytes]) -> list[tuple[int, int, float]]:

@@ -19,6 +19,8 @@ MESSAGE = "message:"
 LONGEST_FIELD = 1000
 
 _RECORD = b'{"stylosite message": 1, '
+# Most messages are such that cleaning would change nothing.
+_PLAIN = re.compile(r"(?:[a-zA-Z0-9]++(?:'[a-z]++|[.,]|[!?]++)?+(?: (?=[a-zA-Z0-9])|\Z))*+")
 _LINE_BREAK = re.compile(r" ?\n ?")
 _BLANK_LINES = re.compile(r"\n\n\n+")
 
@@ -97,5 +99,7 @@ def read_record(data: bytes) -> Reading:
 
 
 def _cleaned(piece: str) -> str:
-    piece = unify_typography(unescaped(normalise_characters(piece))) if piece else ""
+    if _PLAIN.fullmatch(piece):
+        return piece
+    piece = unify_typography(unescaped(normalise_characters(piece)))
     return _BLANK_LINES.sub("\n\n", _LINE_BREAK.sub("\n", piece)) if "\n" in piece else piece

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from stylolib.reading.cleaning.characters import fold, normalise_characters
 from stylolib.reading.language import language_code
@@ -34,6 +35,7 @@ class Description:
     fields: dict[str, str]
 
 
+@lru_cache(maxsize=1024)
 def is_questioned(author: str) -> bool:
     """Whether this label says that the author is not known, rather than naming one."""
     if re.fullmatch(r"(?i)(?:author|auteur|autor|verfasser)?[\W_]*\d[\d\W_]*(?<!\?)", author):

@@ -58,6 +58,8 @@ class Sheet:
 
     def row_for(self, name: str) -> Row | None:
         """The row that names this file: by as much of its path as is given, with or without the suffix."""
+        if not self.rows:
+            return None
         parts = PurePosixPath(_key(name)).parts
         paths = ["/".join(parts[first:]) for first in range(len(parts))]
         # A row for a file of messages holds for each of them.
