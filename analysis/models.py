@@ -97,6 +97,15 @@ class Run(models.Model):
         return analyse_only.objection(self.kind, self.spec, questioned=any(self.closed_texts.values()))
 
     @property
+    def state(self) -> str:
+        """Its job's, except that a run whose texts are being tagged for it is at work."""
+        is_tagging = (
+            self.job.state == Job.State.QUEUED
+            and self.job.after.exclude(started=None).filter(finished=None).exists()
+        )
+        return Job.State.RUNNING if is_tagging else self.job.state
+
+    @property
     def asked_by(self) -> str:
         return str(self.created_by or self.signed)
 

@@ -16,6 +16,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
+from django_htmx.http import HttpResponseClientRedirect
 
 # Django masks it afresh for each page that it draws, so it tells a repeat from the same values typed again.
 TOKEN = "csrfmiddlewaretoken"
@@ -106,9 +107,15 @@ def _locked(key: int) -> Iterator[None]:
 class LoginRequired(auth.LoginRequiredMiddleware):
     """Holds a form that comes after the session has ended, until its sender has signed in again."""
 
-    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> HttpResponseRedirect:
+    def handle_no_permission(self, request: Any, view_func: Any) -> HttpResponseRedirect:
+        response = self._sign_in(request, view_func)
+        # htmx would put the sign-in page in place of a part of this one.
+        return HttpResponseClientRedirect(response.url) if request.htmx else response
+
+    def _sign_in(self, request: Any, view_func: Any) -> HttpResponseRedirect:
         if request.method != "POST":
-            return super().handle_no_permission(request, view_func)
+            page = request.htmx and request.htmx.current_url_abs_path
+            return redirect_to_login(page) if page else super().handle_no_permission(request, view_func)
         if getattr(view_func, "csrf_exempt", False) or request.FILES:
             fields = None
         else:

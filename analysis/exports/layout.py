@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from stylolib.reports.exports import pictures
-from stylolib.reports.schema import Block, Chart, Files, Paragraph, Section, Shading, Table
+from stylolib.reports.schema import Block, Chart, Files, Paragraph, Section, Shading, Table, without_links
 
 MOST_ROWS = 2000
 COLUMNS_A_TABLE = 10
@@ -26,7 +26,7 @@ def _parts(block: Block, shade: Callable[[Shading], Part] | None) -> list[Part]:
         return []
     if isinstance(block, Paragraph):
         return [block.model_dump()]
-    heading = {"kind": block.kind, "title": block.title, "note": block.note}
+    heading = {"kind": block.kind, "title": block.title, "note": without_links(block.note)}
     if isinstance(block, Chart):
         drawing = pictures.svg(block.spec, width=TEXT_WIDTH, stretch=False)
         return [{**heading, "svg": drawing, "size": pictures.size(drawing)}]
@@ -39,7 +39,9 @@ def _table(table: Table) -> list[Part]:
     """A wide table is set in parts, each with the first column."""
     numeric, width = table.numeric_columns(), len(table.columns)
     rows = table.rows[: max(MOST_ROWS * COLUMNS_A_TABLE // max(width, COLUMNS_A_TABLE), 1)]
-    cut = {"note": f"{table.note} The first {len(rows):,} of {len(table.rows):,} rows.".strip()}
+    cut = {
+        "note": f"{without_links(table.note)} The first {len(rows):,} of {len(table.rows):,} rows.".strip()
+    }
     parts = []
     for first in range(1, max(width, 2), COLUMNS_A_TABLE - 1):
         shown = [0, *range(first, min(first + COLUMNS_A_TABLE - 1, width))]

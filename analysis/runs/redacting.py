@@ -20,6 +20,7 @@ from stylolib.reports.schema import (
     Section,
     Shading,
     Table,
+    without_links,
 )
 
 LEFT_OUT = "What is missing from this result"
@@ -36,6 +37,9 @@ def for_outsiders(report: Report) -> Report:
 
 
 def _unlinked(block: Block) -> Block:
+    if isinstance(block, Paragraph):
+        return block
+    block = block.model_copy(update={"note": without_links(block.note)})
     if not isinstance(block, Table):
         return block
     rows = [[cell.text if isinstance(cell, Link) else cell for cell in row] for row in block.rows]

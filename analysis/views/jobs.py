@@ -1,9 +1,12 @@
+from functools import partial
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
+from analysis.forms import redrawing
 from analysis.forms.jobs import JobForm
 from analysis.forms.presets import PRESETS
 from analysis.models import Run
@@ -11,6 +14,7 @@ from analysis.runs.submitting import submit
 from projects.access import Request, get_project
 from projects.models import Project
 from stylolib.errors import Refusal
+from stylolib.questions import specs
 from stylolib.questions.registry import CLOSER_LOOKS, EXPERIMENTS, MAIN_QUESTIONS
 
 
@@ -27,37 +31,47 @@ def new_run(request: Request, pk: int, kind: str) -> HttpResponse:
     project = get_project(request, pk, to_edit=True)
     if kind not in EXPERIMENTS:
         raise Http404
-    experiment, initial = EXPERIMENTS[kind], _initial(request, project)
-    form = JobForm(
-        request.POST or None, request.FILES or None, project=project, experiment=experiment, initial=initial
-    )
-    if form.is_valid():
-        try:
+    make = partial(JobForm, project=project, experiment=EXPERIMENTS[kind])
+    initial, set_aside = _initial(request, project), request.POST.get(redrawing.SET_ASIDE, "")
+    form = make(request.POST or None, request.FILES or None, initial=initial)
+    is_redrawn = "redraw" in request.POST or redrawing.is_stale(request.POST)
+    try:
+        if is_redrawn:
+            form, set_aside = redrawing.redrawn(make, request.POST, request.FILES)
+            if not request.htmx:
+                messages.info(request, "Nothing has been run yet: look over this method's options first.")
+        elif form.is_valid():
             options, texts, name = form.options(), form.texts(), form.cleaned_data["run_name"]
             return redirect(
                 submit(project=project, user=request.user, kind=kind, options=options, texts=texts, name=name)
             )
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-    context = {"project": project, "form": form, "experiment": experiment, "presets": PRESETS}
-    return render(
-        request,
-        "analysis/job_form.html",
-        context | {"unfolded": form.errors or initial.keys() - {"corpora", "selections"}},
-    )
+    except specs.BadOption as bad:
+        form.add_error(None, f"{form[bad.option].label} {bad.problem}")
+        form.add_error(bad.option, f"This {bad.problem}")
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+    context = {
+        "project": project,
+        "form": form,
+        "experiment": form.experiment,
+        "presets": PRESETS,
+        "set_aside": set_aside,
+        "unfolded": is_redrawn or form.errors or initial.keys() - {"corpora", "selections"},
+    }
+    return render(request, "analysis/job_form.html", context)
 
 
 def _initial(request: Request, project: Project) -> dict[str, Any]:
-    if "from" in request.GET:
-        run = get_object_or_404(
-            project.runs.listed(), pk=request.GET["from"] if request.GET["from"].isdecimal() else 0
-        )
-        return {**run.spec, **_sources(run)}
     initial: dict[str, Any] = {
         key: request.GET.getlist(key) for key in ("corpora", "selections") if key in request.GET
     }
     if initial:
         initial.setdefault("corpora", [])
+    if "from" in request.GET:
+        run = get_object_or_404(
+            project.runs.listed(), pk=request.GET["from"] if request.GET["from"].isdecimal() else 0
+        )
+        initial = {**run.spec, **_sources(run)}
     if preset := PRESETS.get(request.GET.get("preset", "")):
         return initial | preset.options
     return initial | {"method": request.GET["method"]} if "method" in request.GET else initial

@@ -41,13 +41,15 @@ def published(request: HttpRequest, token: str) -> HttpResponse:
         run = Run.objects.get(publication=publication_signer().unsign(token))
     except (BadSignature, Run.DoesNotExist):
         return render(request, "analysis/published.html", status=404)
+    report = for_outsiders(run.report)
     # The template gets these values and not the run, so that it cannot lead into the project.
     context = {
         "name": run.name,
         "created": run.created,
         "purged": run.purged,
         "changed": bool(changes(run)),
-        "report": for_outsiders(run.report),
+        "report": report.model_copy(update={"sections": [own for own in report.sections if not own.folded]}),
+        "appendix": {"sections": [own for own in report.sections if own.folded]},
         "settings": settings_of(run) | run.libraries,
     }
     response = render(request, "analysis/published.html", context)

@@ -6,6 +6,7 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from analysis.forms.runs import RunForm
 from analysis.models import Run
@@ -14,7 +15,7 @@ from analysis.runs.changes import changes
 from analysis.runs.settings import settings_of
 from projects.access import Request, require
 from projects.activity import mark_read
-from projects.views import progress_or_refresh, refusal_shown
+from projects.views import refusal_shown
 from stylolib.errors import Refusal
 from stylolib.questions.registry import EXPERIMENTS
 
@@ -27,8 +28,10 @@ def get_run(request: Request, pk: int, *, to_edit: bool = False) -> Run:
 
 def run(request: Request, pk: int) -> HttpResponse:
     run = get_run(request, pk)
+    if request.htmx and run.job.is_finished:
+        return HttpResponseClientRefresh()
     if request.htmx:
-        return progress_or_refresh(request, run.job)
+        return render(request, "analysis/_run_progress.html", {"run": run, "job": run.job})
     mark_read(user=request.user, path=request.path)
     context = {
         "run": run,

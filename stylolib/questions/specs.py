@@ -16,6 +16,17 @@ T = TypeVar("T")
 AnyOptions = TypeVar("AnyOptions", bound=Options)
 
 
+class BadOption(Refusal):
+    """A form names the option by its label instead."""
+
+    def __init__(self, option: str, problem: str) -> None:
+        super().__init__(option, problem)
+        self.option, self.problem = option, problem
+
+    def __str__(self) -> str:
+        return f"The option {self.option} {self.problem}"
+
+
 def experiment_class(kind: str) -> type[Experiment]:
     return _look_up("job type", kind, EXPERIMENTS | REPLICATIONS)
 
@@ -70,15 +81,14 @@ def build(model: type[AnyOptions], options: Mapping[str, Any]) -> AnyOptions:
         if isinstance(value, str) and is_list(model.model_fields[key]):
             values[key] = value.replace(",", " ").split()
         elif isinstance(value, str) and "\0" in value:
-            raise Refusal(f"The option {key} holds a null character, so it is not text.")
+            raise BadOption(key, "holds a null character, so it is not text.")
     try:
         return model(**values)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         reason = error["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
-        what = (
-            f"The option {error['loc'][0]} cannot be “{str(error['input'])[:60]}”"
-            if error["loc"]
-            else "These options clash"
-        )
-        raise Refusal(f"{what}: {reason}.") from invalid
+        if error["loc"]:
+            raise BadOption(
+                str(error["loc"][0]), f"cannot be “{str(error['input'])[:60]}”: {reason}."
+            ) from invalid
+        raise Refusal(f"These options clash: {reason}.") from invalid

@@ -1,8 +1,8 @@
 """Each author's specific vocabulary (Savoy, section 4.4 and Table 5)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from dataclasses import dataclass, replace
+from itertools import compress, zip_longest
 from typing import ClassVar, Self
 
 import numpy as np
@@ -80,7 +80,11 @@ class SpecificVocabulary(SpecificityOptions, Experiment):
             for author in profiles.scores
         }
         lists: list[Block] = [_lists(author, **own) for author, own in specific.items()]
-        sentences = [_sentence(author, list(own["over"])) for author, own in specific.items()]
+        fragments = self._fragments(study, list({term for own in specific.values() for term in own["over"]}))
+        sentences = [
+            _sentence(author, [term for term in own["over"] if term not in fragments] or list(own["over"]))
+            for author, own in specific.items()
+        ]
         return Report(
             answer=[*sentences[:MOST_TOLD], "Names and topics count here as much as habits of style do."],
             sections=[
@@ -90,6 +94,16 @@ class SpecificVocabulary(SpecificityOptions, Experiment):
             data={"specific": specific},
             holds="words",
         )
+
+    def _fragments(self, study: Study, terms: list[str]) -> set[str]:
+        """Those that mostly come of splitting a word at an apostrophe or hyphen, such as the t of don't."""
+        if self.unit not in ("form", "lemma") or self.contractions != "split" or not terms:
+            return set()
+        split, whole = (
+            Samples.whole(study.known).counts(extractor).select(terms).sum(axis=0)
+            for extractor in (self.terms(), replace(self.terms(), contractions="keep", hyphens=True))
+        )
+        return set(compress(terms, 2 * whole < split))
 
 
 def _sentence(author: str, terms: list[str]) -> str:

@@ -1,5 +1,6 @@
 """What an experiment hands back: plain data, which the site and the command line each lay out."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -37,6 +38,12 @@ Cell = Link | int | float | str | None
 #   phrases     runs of words, with how often any of the texts has them
 #   anything    the default, so that a part which does not say is never given away
 Holds = Literal["figures", "words", "quotations", "phrases", "anything"]
+
+
+def without_links(note: str) -> str:
+    """A note for a page that has no links, less each sentence that says what something “links to” or “opens”."""
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", note)
+    return " ".join(own for own in sentences if not re.search(r"\b(links? to|opens)\b", own))
 
 
 class Paragraph(Part):

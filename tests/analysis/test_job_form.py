@@ -6,6 +6,7 @@ from lxml import html
 from analysis.forms.presets import PRESETS
 from analysis.models import Run
 from corpora.models import Selection
+from projects.models import Job
 from projects.services import create_project
 from stylolib.questions import specs
 from stylolib.questions.registry import EXPERIMENTS, METHODS
@@ -71,7 +72,11 @@ def test_a_word_list_can_come_from_a_file(ask, corpus):
 
 
 def test_a_bad_value_comes_back_with_the_reason(ask, corpus):
-    assert "greater than or equal to 1" in ask("attribute", "method=delta", mfw=0).text
+    form = ask("attribute", "method=delta", mfw=0).context["form"]
+    assert form.non_field_errors() == [
+        f"{form['mfw'].label} cannot be “0”: it should be greater than or equal to 1."
+    ]
+    assert "mfw" in form.errors
     assert not Run.objects.exists()
 
 
@@ -88,3 +93,34 @@ def test_without_a_tagger_lemmas_and_syntax_are_disabled_with_the_reason(client,
     assert {"lemma", "label-bigrams"} <= disabled
     assert not {"form", "words"} & disabled
     assert "there is none for la" in page
+
+
+def test_options_of_one_method_are_never_run_under_anothers_name(ask, corpus):
+    response = ask("attribute", "method=delta", method="zscore", seed=5)
+    assert not Run.objects.exists()
+    assert "Nothing has been run yet" in response.text
+    form = response.context["form"]
+    assert (form["seed"].value(), form["level"].value()) == ("5", METHODS["zscore"]().level)
+
+
+@pytest.mark.parametrize("set_aside", ["[1]", "{", '{"mfw": 3}', '{"run_name": [], "nothing": ["x"]}'])
+def test_damaged_hidden_choices_are_passed_over(ask, corpus, set_aside):
+    assert ask("attribute", method="delta", set_aside=set_aside).status_code == 200
+
+
+def test_filtering_keeps_the_run_that_is_being_compared(client, corpus, owner, project):
+    first, _ = (finished_run(corpus, owner) for _ in range(2))
+    client.force_login(owner)
+    url = reverse("runs", args=[project.pk])
+    filters = html.fromstring(client.get(url, {"with": first.pk}).content).xpath("//form[@role='search']")[0]
+    assert client.get(url, dict(filters.form_values())).context["against"] == first
+
+
+def test_the_badge_follows_the_run(ask, client, corpus):
+    url = ask("attribute", "method=delta").url
+    assert html.fromstring(client.get(url).content).xpath("//*[contains(@class, 'badge')]/text()") == [
+        "queued"
+    ]
+    Job.objects.filter(run__isnull=False).update(state="running")
+    polled = html.fromstring(client.get(url, headers={"HX-Request": "true"}).content)
+    assert polled.xpath("//*[@hx-swap-oob]/text()") == ["running"]

@@ -40,7 +40,7 @@ def test_from_files_to_an_attribution(page):
     page.get_by_label("Method", exact=True).select_option("pca")
     page.get_by_label("Axes", exact=True).fill("-1")
     page.get_by_role("button", name="Run").click()
-    expect(page.get_by_role("alert")).to_contain_text("axes cannot be “-1”")
+    expect(page.get_by_role("alert")).to_contain_text("Axes cannot be “-1”")
     page.get_by_label("Axes", exact=True).fill("2")
     page.get_by_label("Unit", exact=True).select_option("lemma")
     page.get_by_role("button", name="Run").click()

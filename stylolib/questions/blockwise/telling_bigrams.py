@@ -9,18 +9,15 @@ from pydantic import Field
 
 from stylolib.errors import Refusal
 from stylolib.features.sets import FeatureSet
+from stylolib.methods import label_bigrams
 from stylolib.questions.base import Study
 from stylolib.questions.blockwise.base import Score, Tally, ValidatedExperiment
-from stylolib.reports.schema import Cell, Link, Report, Section, Table
-from stylolib.syntax import Parse, grammar_for, parse_of
+from stylolib.reports.schema import Cell, Report, Section, Table
+from stylolib.syntax import parse_of
 from stylolib.text.counts import Counts, Floats
-from stylolib.text.documents import Document, authors_of
+from stylolib.text.documents import authors_of
 from stylolib.text.samples import Samples
 from stylolib.wording import listed
-
-EXAMPLES = 2
-# An example reads best at about this many tokens; a far longer one is shown in part.
-EXAMPLE_LENGTH, CONTEXT = 12, 14
 
 
 @dataclass(frozen=True)
@@ -69,11 +66,13 @@ class TellingBigrams(ValidatedExperiment):
             habits = [row for row in rates if weights[row[0]][number] > 0 and row[1] > row[2]][: self.top]
             parses = {text: parse_of(text) for text in study.known if text.author == author}
             for bigram, rate, others in habits:
-                description, sentences = _illustrate(bigram, parses)
+                description = label_bigrams.description(bigram, study.known[0].language)
                 found.append(
                     Telling(bigram, description, author, weights[bigram][number].item(), rate, others)
                 )
-                examples += [[bigram, author, sentence] for sentence in sentences]
+                examples += [
+                    [bigram, author, sentence] for sentence in label_bigrams.examples(bigram, parses)
+                ]
         return self._report(found, examples, scores)
 
     def _weigh(self, study: Study) -> tuple[dict[str, Floats], dict[int, Score]]:
@@ -107,7 +106,7 @@ class TellingBigrams(ValidatedExperiment):
             title="Example sentences",
             columns=["Bigram", "Author", "Sentence"],
             rows=examples,
-            note="The words at which the bigram occurs are in ⟦brackets⟧.",
+            note=label_bigrams.BRACKETS,
             holds="quotations",
         )
         strongest = sorted(found, key=lambda telling: -telling.weight)[:3]
@@ -128,39 +127,3 @@ class TellingBigrams(ValidatedExperiment):
 
 def _rates(counts: Counts, rows: NDArray[np.bool_], bigrams: list[str]) -> list[float]:
     return (1000 * (rows @ counts.select(bigrams)) / max(rows @ counts.totals, 1)).tolist()
-
-
-def _illustrate(bigram: str, parses: dict[Document, Parse]) -> tuple[str, list[Link]]:
-    """The bigram in plain words, and sentences that show it: from different texts, if there are several."""
-    first, second = bigram.split(" ")
-    candidates = []
-    for document, parse in parses.items():
-        names, ids = np.array(parse.labels.strings), parse.labels.ids
-        nodes = np.flatnonzero((names == first)[ids[:-1]] & (names == second)[ids[1:]])
-        edges = np.append(document.tagged.sentences, len(document.tagged))
-        firsts, lasts = parse.starts[nodes], parse.ends[nodes + 1]
-        starts, ends = (
-            edges[np.searchsorted(edges, firsts, "right") - 1],
-            edges[np.searchsorted(edges, lasts)],
-        )
-        _, distinct = np.unique(starts, return_index=True)
-        misfit = np.abs(ends - starts - EXAMPLE_LENGTH)[distinct]
-        for rank, n in enumerate(distinct[np.argsort(misfit, kind="stable")[:EXAMPLES]].tolist()):
-            candidates.append((rank, _example(document, starts[n], firsts[n], lasts[n], ends[n])))
-    description = grammar_for(document.language).describe_run([first, second])
-    return description, [link for _, link in sorted(candidates, key=lambda pair: pair[0])[:EXAMPLES]]
-
-
-def _example(document: Document, start: int, first: int, last: int, end: int) -> Link:
-    """The sentence from token `start` up to `end`, with the tokens from `first` up to `last` marked."""
-    tokens, text = document.tagged, document.text
-    last = min(last, first + CONTEXT)
-    left, right = max(start, first - CONTEXT), min(end, last + CONTEXT)
-    a, b, c, d = tokens.starts[left], tokens.starts[first], tokens.ends[last - 1], tokens.ends[right - 1]
-    shown = f"{'… ' * int(left > start)}{text[a:b]}⟦{text[b:c]}⟧{text[c:d]}{' …' * int(right < end)}"
-    return Link(
-        text=" ".join(shown.split()),
-        document=document.id,
-        start=int(tokens.starts[start]),
-        end=int(tokens.ends[end - 1]),
-    )

@@ -10,7 +10,17 @@ from lxml.html import builder
 from stylolib.reports.charts import palette
 from stylolib.reports.exports import pictures
 from stylolib.reports.exports.shading import shaded
-from stylolib.reports.schema import Block, Chart, Files, Paragraph, Report, Section, Shading, Table
+from stylolib.reports.schema import (
+    Block,
+    Chart,
+    Files,
+    Paragraph,
+    Report,
+    Section,
+    Shading,
+    Table,
+    without_links,
+)
 
 # A notebook keeps all that it shows. The result's `tables` have every row.
 MOST_ROWS, MOST_CHARACTERS = 200, 100_000
@@ -70,7 +80,7 @@ def _block(block: Block, texts: Mapping[int, str]) -> Any:
                 for n, use in block.files.items()
             )
             body = _element("ul", *items)
-    note = [_element("p", block.note, style=NOTE)] if block.note else []
+    note = [_element("p", without_links(block.note), style=NOTE)] if block.note else []
     return _element("div", _element("div", _element("b", block.title)), body, *note, style="margin:.8em 0")
 
 

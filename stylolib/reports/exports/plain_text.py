@@ -5,7 +5,7 @@ from textwrap import fill
 
 from tabulate import tabulate
 
-from stylolib.reports.schema import Paragraph, Report, Table
+from stylolib.reports.schema import Paragraph, Report, Table, without_links
 
 WIDTH = 100
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -30,4 +30,4 @@ def _text(block: Paragraph | Table) -> str:
     ]
     alignments = ["right" if numeric else "left" for numeric in block.numeric_columns()] if rows else None
     table = tabulate(rows, block.columns, disable_numparse=True, colalign=alignments)
-    return "\n".join(filter(None, [block.title, table, fill(block.note, WIDTH)]))
+    return "\n".join(filter(None, [block.title, table, fill(without_links(block.note), WIDTH)]))

@@ -18,12 +18,12 @@ from django.urls import reverse
 from lxml import etree
 
 from analysis.models import Run
-from analysis.runs.actions import delete_run
+from analysis.runs.actions import delete_run, publish
 from stylolib.questions import specs
 from stylolib.reading.formats.frequency_tables import unpacked
 from stylolib.reports.charts import palette
 from stylolib.reports.exports import pictures
-from stylolib.reports.schema import Chart, Report, Section, Shading, Stretch
+from stylolib.reports.schema import Chart, Link, Report, Section, Shading, Stretch, Table
 from tests.building import add_files, corpus_of, finished_run, prose
 
 # Markup of HTML, Typst, Vega's expressions and spreadsheets at once.
@@ -168,3 +168,23 @@ def test_an_author_has_one_colour_throughout_a_project(get, corpus, project, own
     assert palette.colour(shaded.hues["B"]) == before["B"]
     css = finders.find("stylosite/site.css")
     assert re.findall(r"--hue: (#\w+)", Path(css).read_text()) == [own.lower() for own in palette.COLOURS]
+
+
+def test_evidence_is_an_appendix_and_captions_promise_no_missing_links(get, client, corpus, owner):
+    run = finished_run(corpus, owner)
+    note = "More or less than usual. A word links to its uses. Weights add up."
+    table = Table(title="Words", columns=["Word"], rows=[[Link(text="upon", document=0)]], note=note)
+    sections = [Section(title="Long evidence", blocks=[table], folded=True), *run.report.sections]
+    Run.objects.update(result=Report(answer=["So."], sections=sections).model_dump_json())
+    assert note in get("run", run.pk).decode()
+    for shown in (
+        " ".join(pdf_text(get("run-report", run.pk, "pdf")).split()),
+        get("run-report", run.pk, "html").decode(),
+        client.get(publish(run=run, user=owner)).text,
+    ):
+        assert "More or less than usual. Weights add up." in shown
+        places = [
+            shown.index(part)
+            for part in ("So.", "How the method did", "Settings", "Appendix", "Long evidence")
+        ]
+        assert places == sorted(places)
