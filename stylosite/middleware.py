@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.vary import vary_on_headers
 
 from corpora.browsing.passages import whole_number
 from corpora.intake.spooling import REQUEST_BYTES, SpoolingHandler
@@ -73,6 +74,11 @@ def _has_too_many_parts(request: HttpRequest) -> bool:
     except (TooManyFilesSent, RequestDataTooBig):
         return True
     return False
+
+
+def parts_cached_apart(get_response: Handler) -> Handler:
+    """Pages poll their own address for a part of themselves, which Back would then show in place of the page."""
+    return vary_on_headers("HX-Request")(get_response)
 
 
 def content_security_policy(get_response: Handler) -> Handler:

@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "stylosite.middleware.parts_cached_apart",
 ]
 
 ROOT_URLCONF = "stylosite.urls"

@@ -25,9 +25,10 @@ def project(site, token, tmp_path_factory):
 def spec_of_run(page, site, token):
     """Clicks Run, and gives the options that were run."""
 
-    def ran(button="Run"):
-        page.get_by_role("button", name=button).click()
+    def ran():
+        page.get_by_role("button", name="Run").click()
         page.wait_for_url(re.compile(r"/runs/\d+/$"))
+        page.locator(".answer, .notice.error").first.wait_for()
         address = page.url.replace("/runs/", "/api/v1/runs/").rstrip("/")
         return page.request.get(address, headers={"Authorization": f"Bearer {token}"}).json()["spec"]
 
@@ -83,6 +84,7 @@ def test_a_preset_a_file_and_an_ended_session_keep_the_rest(page, site, project,
     page.locator("[name=window]").fill("200")
     page.get_by_role("link", name="Savoy's Delta").click()
     expect(page.locator("[name=mfw]")).to_have_value("150")
+    page.locator("details.section:not([open]):has([name=stop_list_file]) > summary").click()
     with page.expect_file_chooser() as opened:
         page.locator("[name=stop_list_file]").click()
     opened.value.set_files({"name": "stop.txt", "mimeType": "text/plain", "buffer": "déjà".encode("utf-16")})
@@ -98,4 +100,4 @@ def test_a_preset_a_file_and_an_ended_session_keep_the_rest(page, site, project,
     expect(page.get_by_label("Name of this run")).to_have_value("Mine")
     expect(page.get_by_label("Drafts")).not_to_be_checked()
     spec = spec_of_run()
-    assert (spec["method"], spec["window"], spec["mfw"], spec["stop_list"]) == ("nsc", 200, 150, "déjà")
+    assert (spec["method"], spec["window"], spec["numbers"], spec["stop_list"]) == ("nsc", 200, True, "déjà")
