@@ -120,7 +120,7 @@ def conclusion(findings: Sequence[Finding], case: Case) -> Section:
             own.name,
             own.author,
             _shown(own.result),
-            own.support + _why_not(own) * (len(findings) > MOST_TOLD_SINGLY),
+            own.support + _remark(own) * (len(findings) > MOST_TOLD_SINGLY),
         ]
         for own in findings
     ]
@@ -145,8 +145,9 @@ def _shown(result: Data) -> str | None:
     return ratio and times(ratio) + " (near the bound)" * result["bounded"]
 
 
-def _why_not(finding: Finding) -> str:
-    return f". {finding.result['doubt']}" if finding.ratio is None else ""
+def _remark(finding: Finding) -> str:
+    remark = finding.result["doubt"] or finding.result["caution"]
+    return f". {remark}" if remark else ""
 
 
 def every_ratio(findings: Sequence[Finding]) -> list[list[Any]]:
@@ -156,7 +157,7 @@ def every_ratio(findings: Sequence[Finding]) -> list[list[Any]]:
             result["file"],
             result["candidate"],
             result["likelihood_ratio"],
-            result["doubt"],
+            result["doubt"] or result["caution"],
             json.dumps(result["scores"]),
         ]
         for own in findings

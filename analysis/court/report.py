@@ -19,7 +19,7 @@ from analysis.models import Run
 from analysis.runs.repeating import agreement
 from projects.models import Job
 from stylolib.errors import Refusal
-from stylolib.reports.schema import Block, Paragraph, Section, Table
+from stylolib.reports.schema import Block, Paragraph, Report, Section, Table
 from stylolib.wording import listed
 
 TITLE = "Evaluative report on authorship"
@@ -28,7 +28,7 @@ TOO_OLD = (
     "court's report needs: run it again, and report on the new run."
 )
 LIMITS = (
-    "The ratio speaks of style alone. It says nothing of who had the device or account, of who dictated, edited or "
+    "A ratio says nothing of who had the device or account, of who dictated, edited or "
     "sent a text, or of whether what the text says is true.",
     "The known texts are taken to be by the authors named, and by them alone. The program cannot check that.",
     "A writer's style varies with genre, addressee, subject, device and time. The trials compare known texts with "
@@ -45,7 +45,7 @@ def obstacle(run: Run) -> str:
         return f"The run has no result: it is {run.job.state}."
     if not (results := run.report.data.get("results")):
         return "This run's figures are withheld, since they could give away a text that the project may not read."
-    return "" if all("reference" in result for result in results) else TOO_OLD
+    return "" if all("calibration_id" in result for result in results) else TOO_OLD
 
 
 def reservations(run: Run, exhibits: list[Exhibit]) -> list[str]:
@@ -92,7 +92,7 @@ def _content(run: Run) -> dict[str, Any]:
         method,
         evaluation.meaning(findings),
         evaluation.validation(findings, data),
-        _limits(data),
+        _limits(run.report),
         every_run,
     ]
     appendix = [
@@ -136,8 +136,9 @@ def _case(run: Run, case: Case) -> Section:
     return Section(title="Case and analyst", blocks=terms(rows))
 
 
-def _limits(data: evaluation.Data) -> Section:
-    blocks: list[Block] = [Paragraph(text=text, caution=True) for text in data.get("cautions", [])]
+def _limits(report: Report) -> Section:
+    blocks: list[Block] = [Paragraph(text=text, caution=True) for text in report.data.get("cautions", [])]
+    blocks.append(Paragraph(text=report.answer[-1]))
     return Section(title="Limits", blocks=[*blocks, *(Paragraph(text=text) for text in LIMITS)])
 
 

@@ -40,7 +40,7 @@ def report(number: int, pdf: Path, details: Path | None, archive: Path | None) -
         if why := court.obstacle(run) or (archive and one_run.obstacle(run)):
             raise Refusal(why)
         if details:
-            set_case(run=run, user=user, case=_case(details))
+            set_case(run=run, user=user, case=_case(details, run.case))
         pdf.write_bytes(court.as_pdf(run))
         if archive:
             with archive.open("wb") as file:
@@ -49,7 +49,7 @@ def report(number: int, pdf: Path, details: Path | None, archive: Path | None) -
             click.echo(reservation, err=True)
 
 
-def _case(path: Path) -> Any:
+def _case(path: Path, kept: dict[str, str]) -> Any:
     from pydantic import ValidationError
 
     from analysis.court.case import Case
@@ -57,7 +57,7 @@ def _case(path: Path) -> Any:
     from stylolib.reading.decoding import decode
 
     try:
-        return Case(**tomllib.loads(decode(file_bytes(path))))
+        return Case(**kept | tomllib.loads(decode(file_bytes(path))))
     except tomllib.TOMLDecodeError as error:
         raise Refusal(f"{path} is not TOML: {error}.") from error
     except ValidationError as invalid:

@@ -201,7 +201,7 @@ def test_texts_for_analysis_only_show_no_cut_file_or_digest(letters, outsider):
 
 def test_a_run_of_an_earlier_release_is_offered_again(client, run, owner):
     stored = json.loads(run.result)
-    del stored["data"]["results"][0]["reference"]
+    del stored["data"]["results"][0]["calibration_id"]
     Run.objects.update(result=json.dumps(stored))
     client.force_login(owner)
     page = client.get(reverse("court-pdf", args=[run.pk]), follow=True).text
@@ -245,3 +245,13 @@ def test_an_archive_has_the_texts_as_they_were_read_and_a_forged_ratio_is_found(
     agrees, sentence = agreement(Run.objects.get(pk=again.pk))
     assert not agrees
     assert "results[0].likelihood_ratio" in sentence
+
+
+def test_another_server_reproduces_the_numbers_from_the_archive(letters, project, owner, site, tmp_path):
+    run = ask(project, owner, letters.texts, verifier="lines")
+    with (tmp_path / "run.zip").open("wb") as archive:
+        export_run(run=run, user=owner, to=archive)
+    done = site.stylosite("reproduce", tmp_path / "run.zip")
+    assert done.returncode == 0, done.stderr
+    assert f"{run.summary} This repeats run" in " ".join(done.stdout.split())
+    assert "every number agrees" in done.stdout

@@ -1,0 +1,101 @@
+"""The steps of docs/forensic.md."""
+
+import hashlib
+import mailbox
+from email.message import EmailMessage
+
+import pypdfium2
+from playwright.sync_api import expect
+
+from tests.building import prose
+
+WRITERS = [f"Writer {letter}" for letter in "ABCDEF"]
+
+
+def mail(sender, number, body):
+    message = EmailMessage()
+    message["From"] = f"{sender} <{sender[-1].lower()}@example.org>"
+    message["To"], message["Subject"] = "all@example.org", f"Matter {sender[-1]}{number}"
+    message["Date"] = f"{number + 1} Mar 2021 09:00:00 +0000"
+    message.set_content(f"{body}\n\n> Has anyone seen the keys?\n\n-- \n{sender}, extension 7\n")
+    return message
+
+
+def upload(page, file):
+    with page.expect_file_chooser() as opened:
+        page.get_by_label("Add texts").click()
+    opened.value.set_files(file)
+    page.get_by_label("Language").first.select_option("en")
+    page.get_by_role("button", name="Upload").click()
+    page.get_by_text("Review the upload").wait_for()
+
+
+def downloaded(page, link):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=link).click()
+    return download.value.path()
+
+
+def text_of(pdf):
+    return " ".join(
+        " ".join(own.get_textpage().get_text_range() for own in pypdfium2.PdfDocument(pdf)).split()
+    )
+
+
+def test_from_a_mailbox_to_a_courts_report(page, site, tmp_path):
+    files = office, anonymous = tmp_path / "office.mbox", tmp_path / "anonymous.eml"
+    box = mailbox.mbox(office)
+    for style, writer in enumerate(WRITERS):
+        for number in range(4):
+            box.add(mail(writer, number, prose(style, number, 240)))
+    box.close()
+    anonymous.write_bytes(bytes(mail("Nobody X", 9, prose(1, 9, 240))))
+
+    page.get_by_role("link", name="New project").click()
+    page.get_by_label("Name").fill("The anonymous message")
+    page.get_by_role("button", name="Create project").click()
+    page.get_by_role("link", name="New corpus").click()
+    page.get_by_label("Name").fill("Mail")
+    page.get_by_role("button", name="Create corpus").click()
+    corpus = page.url
+    upload(page, office)
+    page.goto(corpus)
+    page.get_by_label("These texts are all questioned").check()
+    upload(page, anonymous)
+    page.get_by_role("link", name="Ask a question").click()
+    page.get_by_role("link", name="Did this author write it?").click()
+    page.get_by_label("Candidate").select_option("Writer B")
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_role("region", name="The answer")).to_contain_text(
+        "support for Writer B", timeout=90_000
+    )
+    number = page.url.split("/")[-2]
+
+    page.get_by_role("link", name="Report for a court").click()
+    expect(page.get_by_text("This is a draft")).to_be_visible()
+    page.get_by_role("link", name="Enter the case's details").click()
+    details = {"Case reference": "R 17/2", "Analyst": "The analyst", "Background information": "One.\nTwo."}
+    for label, value in (details | {"Relevant population": "The office's staff."}).items():
+        page.get_by_label(label, exact=True).fill(value)
+    page.reload()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("R 17/2")).to_be_visible()
+    expect(page.get_by_text("This is a draft")).to_have_count(0)
+    printed = text_of(downloaded(page, "Download the report"))
+    assert "support for the proposition that Writer B wrote it" in printed
+    assert all(hashlib.sha256(file.read_bytes()).hexdigest() in printed for file in files)
+    assert all(cut in printed for cut in ("Has anyone seen the keys?", "Writer B, extension 7"))
+    assert "Writer C, extension 7" not in printed
+    archive = downloaded(page, "Download the run's archive")
+
+    (tmp_path / "case.toml").write_text('reference = "R 18/3"')
+    done = site.stylosite("report", number, tmp_path / "report.pdf", "--case", tmp_path / "case.toml")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "R 18/3 · The analyst" in text_of(tmp_path / "report.pdf")
+
+    page.goto(f"{site.url}/projects/import/")
+    page.get_by_label("Archive").set_input_files(archive)
+    page.get_by_role("button", name="Import").click()
+    page.get_by_role("link", name="Did this author write it?").first.click()
+    page.get_by_role("button", name="Repeat").click()
+    expect(page.get_by_text("every number agrees")).to_be_visible(timeout=90_000)
