@@ -5,8 +5,9 @@ from typing import Any
 
 from django.utils import timezone
 
-from analysis.court.exhibits import QUESTIONED, Exhibit
+from analysis.court.exhibits import KNOWN, QUESTIONED, Exhibit
 from analysis.court.history import OtherRun, abridged, other_runs
+from analysis.court.items import attachment
 from analysis.models import Run
 from analysis.runs.settings import settings_of
 from stylolib.questions.registry import EXPERIMENTS
@@ -18,8 +19,8 @@ MOST_OUTCOMES = 6
 ROWS_A_TABLE = 1000
 
 
-def disclosure(run: Run, exhibits: Sequence[Exhibit]) -> tuple[str, Section]:
-    """A sentence for the first page, and the section."""
+def disclosure(run: Run, exhibits: Sequence[Exhibit]) -> tuple[str, Section, dict[str, str]]:
+    """A sentence for the first page, the section, and the file to attach."""
     others = other_runs(run)
     related = [other for other in others if other.is_related]
     later = sum(other.record.asked > run.created for other in related)
@@ -49,7 +50,15 @@ def disclosure(run: Run, exhibits: Sequence[Exhibit]) -> tuple[str, Section]:
             f"{_number(own)} ({own.record.kind}, {timezone.localdate(own.record.asked)})" for own in rest
         )
         blocks.append(Paragraph(text=f"The project's remaining runs read other texts: {told}."))
-    return summary, Section(title="Every run on these texts", blocks=blocks)
+    outcomes = [
+        [_number(other), _when(other.record.asked), *pair]
+        for other in related
+        for pair in _outcomes(other, exhibits).items()
+    ]
+    file = attachment(
+        "runs.csv", "The other runs' outcomes", [["Run", "Asked", "Text", "Outcome"], *outcomes]
+    )
+    return summary, Section(title="Every run on these texts", blocks=blocks), file
 
 
 def _number(other: OtherRun) -> str:
@@ -104,24 +113,33 @@ def _read(other: OtherRun, exhibits: Sequence[Exhibit]) -> str:
     return "\n".join([*lines, f"{known}, with {shared:,} of this run's" if shared else known])
 
 
-def _outcome(other: OtherRun, exhibits: Sequence[Exhibit]) -> str:
-    record = other.record
-    if not record.state.startswith("done"):
-        return record.state.capitalize()
+def _outcomes(other: OtherRun, exhibits: Sequence[Exhibit]) -> dict[str, str]:
+    """For each of these texts that it asked about: its best author, and the supposed ones."""
+    supposed = {exhibit.text.author for exhibit in exhibits if exhibit.role == KNOWN}
     labels = {
-        read.name: exhibits[position].label + " (another version)" * (read in other.altered)
+        read.name: exhibits[position].label + f" (as {read.name})" * (read in other.altered)
         for read, position in (other.same | other.altered).items()
         if read.is_questioned
     }
-    told = [
-        f"{labels.get(name, name)}: {outcome}"
-        for name, outcome in record.outcomes.items()
+    return {
+        labels.get(name, name): "; ".join(
+            own for n, (author, own) in enumerate(found.items()) if not n or author in supposed
+        )
+        for name, found in other.record.outcomes.items()
         if name in labels or other.is_uncertain
-    ][::-1]
-    if told and len(told) <= MOST_OUTCOMES:
-        found = "\n".join(told)
-    elif told or other.is_uncertain or not record.outcomes:
-        found = record.answer or "Finished; its answer is not kept, since it could quote a text"
-    else:
+    }
+
+
+def _outcome(other: OtherRun, exhibits: Sequence[Exhibit]) -> str:
+    record, told = other.record, _outcomes(other, exhibits)
+    if not record.state.startswith("done"):
+        return record.state.capitalize()
+    if len(told) > MOST_OUTCOMES:
+        found = f"{record.answer} See runs.csv for each text."
+    elif told:
+        found = "\n".join(f"{label}: {outcome}" for label, outcome in told.items())
+    elif record.outcomes:
         found = "Finished, on other questioned texts"
+    else:
+        found = record.answer or "Finished; its answer is not kept, since it could quote a text"
     return found + record.state.removeprefix("done")

@@ -12,7 +12,7 @@ from analysis.court.case import Case
 from analysis.court.exhibits import Exhibit
 from analysis.court.items import printed, terms
 from analysis.court.ratios import STEPS, figure, odds, probability, strength, times
-from stylolib.questions.verification.sections import HALVES
+from stylolib.questions.verification.sections import HALVES, SCORES
 from stylolib.reports.charts.tippett import tippett_chart
 from stylolib.reports.schema import Block, Cell, Paragraph, Report, Section, Table
 from stylolib.wording import counted, listed
@@ -163,6 +163,15 @@ def every_ratio(findings: Sequence[Finding]) -> list[list[Any]]:
         for own in findings
         for result in (own.result, *own.rivals)
     ]
+
+
+def what_was_compared(findings: Sequence[Finding]) -> Paragraph:
+    names = dict.fromkeys(name for finding in findings for name in finding.result["scores"])
+    ways = listed([SCORES[name][1] for name in names if name in SCORES] or ["its style"])
+    return Paragraph(
+        text=f"A text is scored on how much more like the supposed author's known texts it is than like the reference "
+        f"writers', in {ways}. The appendix gives the scores."
+    )
 
 
 def observations(findings: Sequence[Finding], report: Report) -> Section:

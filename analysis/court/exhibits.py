@@ -27,6 +27,7 @@ _VERSION = {
     "file_digest": "upload__received_digest",
     "entered": "upload__batch__created",
     "notice": "upload__problem",
+    "file_notice": "upload__container__problem",
     "present_text": "text",
     "former_text": "former_text",
 }
@@ -101,6 +102,8 @@ def _describe(exhibit: Exhibit, part: str, row: dict[str, Any] | None, history: 
     if row is None:
         return
     exhibit.cuts += [(part, cut) for cut in omissions(row["cuts"])]
+    if row["file_notice"] and (notice := f"Of {row['file']}: {row['file_notice']}") not in exhibit.changes:
+        exhibit.changes.append(notice)
     changes = [*filter(None, [row["notice"]]), *history.changes(row)]
     if (stated := row["header"].get("author")) and stated != exhibit.text.author:
         taken = f"{exhibit.text.author}'s" if exhibit.text.author else "questioned"

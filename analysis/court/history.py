@@ -70,8 +70,9 @@ def record_of(run: Run) -> RunRecord:
     if run.job.state == Job.State.DONE:
         record.answer = run.headline
         results = run.report.data.get("results", []) if run.kind in ANSWERS_BY_TEXT else []
-        # A text's best candidate comes first.
-        record.outcomes = {result["file"]: _outcome(result) for result in reversed(results)}
+        for result in results:
+            author = result.get("candidate") or result["author"]
+            record.outcomes.setdefault(result["file"], {})[author] = _outcome(result)
     return record
 
 

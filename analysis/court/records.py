@@ -21,8 +21,8 @@ class RunRecord(BaseModel):
     known_authors: int = 0
     questioned: list[str] = []
     answer: str = ""
-    # By the name of a questioned text.
-    outcomes: dict[str, str] = {}
+    # By the name of a questioned text, and then by author, the best first.
+    outcomes: dict[str, dict[str, str]] = {}
     # Why the project does not have the run.
     fate: str = ""
 

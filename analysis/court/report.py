@@ -77,11 +77,12 @@ def as_pdf(run: Run) -> bytes:
 def _content(run: Run) -> dict[str, Any]:
     data, case, exhibits = run.report.data, Case.model_validate(run.case), exhibits_in(run)
     findings, items = evaluation.findings_of(data, exhibits), Items(exhibits)
-    other_runs, every_run = disclosure(run, exhibits)
+    other_runs, every_run, runs_file = disclosure(run, exhibits)
     conclusion = evaluation.conclusion(findings, case)
     conclusion.blocks += [Paragraph(text=text, caution=True) for text in reservations(run, exhibits)]
     conclusion.blocks.append(Paragraph(text=f"{other_runs} The limits below are part of this conclusion."))
     method, *references, settings = methods.sections(run)
+    method.blocks.insert(0, evaluation.what_was_compared(findings))
     main = [
         conclusion,
         _case(run, case),
@@ -120,7 +121,11 @@ def _content(run: Run) -> dict[str, Any]:
             "head": " · ".join(filter(None, head)),
             "declaration": case.declaration,
             "signer": case.analyst or "Analyst",
-            "files": [*items.attachments(), attachment("ratios.csv", "Every ratio, unrounded", ratios)],
+            "files": [
+                *items.attachments(),
+                attachment("ratios.csv", "Every ratio, unrounded", ratios),
+                runs_file,
+            ],
         },
     }
 
@@ -149,7 +154,7 @@ def _reproduction(run: Run, settings: Section) -> Section:
         "ARCHIVE” computes every number again and compares it. So does “Repeat” on the site, once the "
         "archive is imported."
     )
-    attached = "This PDF has three files attached: exhibits.csv, cuts.csv and ratios.csv."
+    attached = "This PDF has four files attached: exhibits.csv, cuts.csv, ratios.csv and runs.csv."
     blocks: list[Block] = [Paragraph(text=f"{how} {attached}")]
     if repeated := agreement(run):
         blocks.append(Paragraph(text=repeated[1], caution=not repeated[0]))
