@@ -138,8 +138,6 @@ def _outcome(other: OtherRun, exhibits: Sequence[Exhibit]) -> str:
         found = f"{record.answer} See runs.csv for each text."
     elif told:
         found = "\n".join(f"{label}: {outcome}" for label, outcome in told.items())
-    elif record.outcomes:
-        found = "Finished, on other questioned texts"
     else:
         found = record.answer or "Finished; its answer is not kept, since it could quote a text"
     return found + record.state.removeprefix("done")

@@ -167,10 +167,10 @@ def every_ratio(findings: Sequence[Finding]) -> list[list[Any]]:
 
 def what_was_compared(findings: Sequence[Finding]) -> Paragraph:
     names = dict.fromkeys(name for finding in findings for name in finding.result["scores"])
-    ways = listed([SCORES[name][1] for name in names if name in SCORES] or ["its style"])
+    ways = "; ".join(SCORES[name][1] for name in names if name in SCORES) or "its style"
     return Paragraph(
-        text=f"A text is scored on how much more like the supposed author's known texts it is than like the reference "
-        f"writers', in {ways}. The appendix gives the scores."
+        text="A text is compared with the supposed author's known texts, and with the reference writers'. It is "
+        f"scored on {ways}. The appendix gives the scores."
     )
 
 
