@@ -186,10 +186,10 @@ class AuthorColour(models.Model):
     def __str__(self) -> str:
         return self.author
 
-    @classmethod
-    def assign(cls, project: Project, authors: Iterable[str | None]) -> None:
-        rows = [cls(project=project, author=author) for author in sorted(set(filter(None, authors)))]
-        cls.objects.bulk_create(rows, ignore_conflicts=True)
+    @staticmethod
+    def assign(project: Project, authors: Iterable[str | None]) -> None:
+        rows = [AuthorColour(project=project, author=author) for author in sorted(set(filter(None, authors)))]
+        AuthorColour.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 class CommentQuerySet(models.QuerySet["Comment"]):

@@ -107,7 +107,7 @@ def _locked(key: int) -> Iterator[None]:
 class LoginRequired(auth.LoginRequiredMiddleware):
     """Holds a form that comes after the session has ended, until its sender has signed in again."""
 
-    def handle_no_permission(self, request: Any, view_func: Any) -> HttpResponseRedirect:
+    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
         response = self._sign_in(request, view_func)
         # htmx would put the sign-in page in place of a part of this one.
         return HttpResponseClientRedirect(response.url) if request.htmx else response

@@ -5,7 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Any
 
 from analysis.court.case import Case
@@ -272,11 +272,9 @@ def meaning(findings: Sequence[Finding]) -> Section:
     several = "Several texts' ratios must not be multiplied: they rest on the same known texts." * (
         len(rows) > 1
     )
-    scale: list[list[Cell]] = [
-        [f"under {STEPS[0]}", "next to no support for either"],
-        *([f"{low:,} to {high:,}", strength(low)] for low, high in pairwise(STEPS)),
-        [f"{STEPS[-1]:,} or more", strength(STEPS[-1])],
-    ]
+    scale: list[list[Cell]] = [[f"under {STEPS[0]}", "next to no support for either"]]
+    for low, high in zip_longest(STEPS, STEPS[1:]):
+        scale.append([f"{low:,} to {high:,}" if high else f"{low:,} or more", strength(low)])
     note = (
         "The scale given in ENFSI's Guideline for Evaluative Reporting in Forensic Science (2015). A ratio below 1 "
         "supports H2 as its inverse would H1. Weak support for one proposition is not support for the other."
