@@ -10,6 +10,8 @@ from analysis.archive import manifest
 from analysis.archive.writing import Writer, exportable, write
 from analysis.court.history import lasting_record, other_runs
 from analysis.models import Run
+from corpora.models import Upload, Version
+from corpora.models.content import PART
 from projects.access import require
 from projects.activity import record
 from projects.models import Job, User
@@ -42,12 +44,23 @@ class _RunWriter(Writer):
         # The team's discussion is not part of the evidence.
         self.comments.clear()
 
+    def _file(self, upload: Upload) -> manifest.File:
+        """Without the mailbox or sheet that held it, which may hold much that the run did not read."""
+        self.containers[upload.container_id] = None
+        return super()._file(upload)
+
     def contents(self) -> manifest.Manifest:
         by_corpus = defaultdict(list)
         for text in self.run.texts.annotate(home=F("version__corpus")):
             by_corpus[text.home, text.corpus].append(text)
         self.corpus_places = {home: place for place, (home, _) in enumerate(by_corpus)}
         entry = self.run_entry(self.run)
+        # What was typed is read from the files of a pooled sample's parts.
+        for home, header in self.run.texts.values_list("version__corpus", "version__header"):
+            if digests := [digest for key, digest in header.items() if key.startswith(PART)]:
+                parts = Version.objects.filter(corpus=home, digest__in=digests).exclude(upload=None)
+                for pk in parts.order_by("pk").values_list("pk", flat=True):
+                    self._version(pk)
         corpora = [
             manifest.Corpus(
                 name=name,

@@ -147,7 +147,10 @@ def test_restored_cuts_replaced_files_and_pooling_are_changes(letters, project, 
     add_files(letters, {"A_Work 0.txt": prose(0, 60)}, language="la")
     add_files(letters, {f"A_Note {n}.txt": prose(0, 80 + n, 120) for n in range(2)}, language="la")
     pooling.pool(corpus=letters, texts=list(letters.texts.all()), words=200)
-    whole = "\n".join(told(ask(project, owner, letters.texts)))
+    run = ask(project, owner, letters.texts)
+    export_run(run=run, user=owner, to=(archive := io.BytesIO()))
+    assert f"files/{sha256(prose(0, 81, 120))}" in zipfile.ZipFile(archive).namelist()
+    whole = "\n".join(told(run))
     assert "Q1 | Put back by hand, 1 of the cuts" in whole
     assert f"this run did not read it: SHA-256 {sha256(FILES['A_Work 0.txt'])}" in whole
     assert "Pooled from 2 texts: A_Note 0.txt, A_Note 1.txt" in whole
@@ -245,6 +248,17 @@ def test_an_archive_has_the_texts_as_they_were_read_and_a_forged_ratio_is_found(
     agrees, sentence = agreement(Run.objects.get(pk=again.pk))
     assert not agrees
     assert "results[0].likelihood_ratio" in sentence
+
+
+def test_an_archive_leaves_out_the_messages_that_the_run_did_not_read(project, owner):
+    rows = [f"{name[0]},{text}" for name, text in FILES.items() if text != LETTER]
+    sheet = "\n".join(["author,text", *rows, f",{prose(0, 50)}", "Counsel,This is privileged advice."])
+    messages = corpus_of(project, {"chat.csv": sheet}, language="la")
+    run = ask(project, owner, messages.texts.exclude(work__author__name="Counsel"))
+    assert any(f"chat.csv | {sha256(sheet)}" in row for row in told(run, "Items"))
+    export_run(run=run, user=owner, to=(data := io.BytesIO()))
+    archive = zipfile.ZipFile(data)
+    assert not any(b"privileged" in archive.read(name) for name in archive.namelist())
 
 
 def test_another_server_reproduces_the_numbers_from_the_archive(letters, project, owner, site, tmp_path):
