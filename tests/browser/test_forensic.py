@@ -25,7 +25,7 @@ def upload(page, file):
     with page.expect_file_chooser() as opened:
         page.get_by_label("Add texts").click()
     opened.value.set_files(file)
-    page.get_by_label("Language").first.select_option("en")
+    page.get_by_label("Language").first.fill("en")
     page.get_by_role("button", name="Upload").click()
     page.get_by_text("Review the upload").wait_for()
 
