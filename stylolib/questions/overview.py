@@ -33,7 +33,9 @@ def overview(answers: Answers) -> list[Block]:
         f"candidate's own held-out passages of that length, and the grey bar {others}."
     )
     if not first.closed_set:
-        note += " To rule out an outsider, a text must pass the upright line, which leaves room for closer ones."
+        note += (
+            " To rule out an outsider, a text must pass the upright line, which leaves room for closer ones."
+        )
     if left := len(answers) - len(fitted):
         note += f" Not shown: {counted(left, 'text')} with no probability."
     axis = "Fit to the candidate (1 is usual for a known text)"

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.editions.levelling import Levelling
+from stylolib.editions.typists import Typing
 from stylolib.methods.auto.streams import Preparation
 from stylolib.methods.verification.imposters import Imposters
 from stylolib.methods.verification.lambdag import LambdaG
@@ -55,7 +56,7 @@ def fit(
     name: Name, blocks: Sequence[Sample], tested: Sequence[Sample], *, levelling: Levelling, tagged: bool
 ) -> Verifier:
     if name == "lines":
-        return Lines(blocks, tested, Preparation.of([], levelling, use_tags=False))
+        return Lines(blocks, tested, Preparation.of([], levelling, Typing([], "editor"), use_tags=False))
     return Together(
         [
             LambdaG(blocks, tested, levelling, tagged=tagged)
