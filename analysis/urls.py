@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from analysis.views import (
     archives,
+    closer_look,
     comments,
     court,
     jobs,
@@ -25,6 +26,7 @@ urlpatterns = [
     path("runs/<int:pk>/delete/", runs.delete_run, name="delete-run"),
     path("runs/<int:pk>/cancel/", runs.cancel_run, name="cancel-run"),
     path("runs/<int:pk>/retry/", runs.retry_run, name="retry-run"),
+    path("runs/<int:pk>/closer/", closer_look.closer_look, name="closer-look"),
     path("runs/<int:pk>/repeat/", runs.repeat_run, name="repeat-run"),
     path("runs/<int:pk>/pin/", runs.pin_run, name="pin-run"),
     path("runs/<int:pk>/publish/", publishing.publish, name="publish-run"),

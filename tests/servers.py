@@ -28,6 +28,10 @@ def pytest_load_initial_conftests(early_config):
     # As in the workers. Threads that compete with other processes for a core are far slower than one.
     os.environ["OMP_NUM_THREADS"] = "1"
     collect_rarely()
+    # Each of xdist's workers gets servers of its own in place of those that its parent started.
+    for variable in os.environ.pop("STYLOSITE_TEST_SERVERS", "").split():
+        os.environ.pop(variable, None)
+    os.environ["STYLOSITE_TEST_SERVERS"] = " ".join({"DATABASE_URL", "REDIS_URL"} - os.environ.keys())
     stack.enter_context(services())
     return (yield)
 

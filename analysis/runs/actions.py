@@ -1,7 +1,8 @@
 """What people do to a run after submitting it. Each function checks the role of the `user` who acts."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -89,8 +90,9 @@ def retry(*, run: Run, user: User) -> None:
     stopped.delete()
 
 
-def restart(run: Run) -> Job:
-    """A new job for the run's own spec and texts."""
+def restart(run: Run, spec: Mapping[str, Any] | None = None) -> Job:
+    """A new job for the run's own texts, with its own spec unless another is given."""
+    spec = spec or run.spec
     _lock(run)
     usable = Corpus.objects.for_project(run.project)
     if run.purged or run.texts.filter(own=False).exclude(version__corpus__in=usable).exists():
@@ -98,8 +100,8 @@ def restart(run: Run) -> Job:
             "Some of this run's texts are purged, unshared or not imported: run it again with changes."
         )
     if run.closed_texts:
-        require_harmless(run.kind, run.spec, questioned=any(run.closed_texts.values()))
-    return start(specs.parse(run.kind, run.spec), list(run.texts.all()))
+        require_harmless(run.kind, spec, questioned=any(run.closed_texts.values()))
+    return start(specs.parse(run.kind, spec), list(run.texts.all()))
 
 
 @transaction.atomic

@@ -34,12 +34,16 @@ def repeat(*, run: Run, user: User) -> Run:
         created_by=user,
         repeat_of=run,
     )
-    texts = list(run.texts.all())
-    for text in texts:
-        text.pk, text.run = None, again
-    RunText.objects.bulk_create(texts, batch_size=1000)
+    copy_texts(run, again)
     record(project=run.project, user=user, did="asked", what=again)
     return again
+
+
+def copy_texts(run: Run, other: Run) -> None:
+    texts = list(run.texts.all())
+    for text in texts:
+        text.pk, text.run = None, other
+    RunText.objects.bulk_create(texts, batch_size=1000)
 
 
 def agreement(run: Run) -> tuple[bool, str] | None:

@@ -116,6 +116,8 @@ while not corpus.texts.exists():
 def test_workers_that_are_spawned_as_on_macos_do_their_work(env, home, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(SPAWNING)
     env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(tmp_path), env.get("PYTHONPATH")]))
+    for earlier in home.glob("logs/worker*.log"):
+        earlier.write_text("")
     with serving(env) as site:
         assert site.stylosite("manage", "shell", "-c", IMPORTING, timeout=90).returncode == 0
         commands = [Path(f"/proc/{pid}/cmdline").read_text() for pid in worker_processes(home)]
