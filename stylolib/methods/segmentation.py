@@ -1,7 +1,7 @@
 """From the scores of windows along a text to its authors, by a hidden Markov model tested on the known texts."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,6 +14,7 @@ from stylolib.text.counts import Floats, Indices
 from stylolib.text.cutting import equal_parts, spread, windows
 from stylolib.text.documents import Document, authors_of
 from stylolib.text.samples import Sample, Samples
+from stylolib.text.structure import Span
 from stylolib.text.works import Works
 from stylolib.validation.calibration import balanced, inverse_temperature
 from stylolib.validation.splitting import folds, halves, in_turn
@@ -25,6 +26,11 @@ WORDS_A_FALSE_BOUNDARY = 30_000
 MOST_FOLDS, MOST_WORDS_TESTED, MOST_WORDS_READ = 3, 400_000, 1_500_000
 TRIAL_STRETCH, TRIAL_JOINS = 3000, 60
 LABEL_DOUBT = 0.001
+# In a text with scenes or chapters, this share of the changes is expected where one begins. It was not tuned.
+AT_DIVISIONS = 0.5
+MOST_PARTS = 500
+# Even between long acts, a change is less likely than none.
+LEAST_COST = 1.0
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,22 @@ class Windows:
     def along(self, sample: Sample) -> list[Sample]:
         return windows(sample, self.size, self.step) or [sample]
 
+    def edge(self, row: int) -> int:
+        """The words before a window's own part of the text, which is its middle."""
+        return (self.size - self.step) // 2 + self.step * row if row else 0
+
+    def divisions(self, sample: Sample, rows: int) -> dict[int, int]:
+        """By the row whose edge is nearest, the words before each scene or chapter that begins in the sample."""
+        starts = np.searchsorted(sample.word_starts, [part.start for part in parts_of(sample.document)])
+        nearest = (starts - self.edge(1) + self.step // 2) // self.step + 1
+        return {row: at for row, at in zip(nearest.tolist(), starts.tolist(), strict=True) if 0 < row < rows}
+
+
+def parts_of(document: Document) -> list[Span]:
+    """Its finest divisions that are not too many to judge and draw."""
+    structure = document.structure
+    return next((parts for kind in structure.kinds if len(parts := structure.parts(kind)) <= MOST_PARTS), [])
+
 
 @dataclass(frozen=True)
 class Track:
@@ -43,14 +65,15 @@ class Track:
     author: int
     scores: Floats
     fold: int = 0
+    divisions: Collection[int] = ()
 
 
-def likeliest_authors(evidence: Floats, cost: float) -> Indices:
-    """Viterbi's path: the author of each row, for the greatest evidence less `cost` for each change."""
+def likeliest_authors(evidence: Floats, cost: float | Floats) -> Indices:
+    """Viterbi's path: the author of each row, for the greatest evidence less the `cost` of each change."""
     totals, stays, leaders = np.zeros(evidence.shape[1]), [], []
-    for row in evidence:
+    for row, own_cost in zip(evidence, np.broadcast_to(cost, len(evidence)).tolist(), strict=True):
         leaders.append(int(totals.argmax()))
-        changed = totals[leaders[-1]] - cost
+        changed = totals[leaders[-1]] - own_cost
         stays.append(totals >= changed)
         totals = np.maximum(totals, changed) + row
     path = np.full(len(evidence), totals.argmax())
@@ -85,12 +108,18 @@ class Segmenter:
     def log_chances(self, scores: Floats) -> Floats:
         return log_softmax(scores * self.inverse_temperature, axis=1)
 
-    def authors(self, scores: Floats) -> Indices:
+    def authors(self, scores: Floats, divisions: Collection[int] = ()) -> Indices:
+        """`divisions` are the rows at which a scene begins. A change is likelier there, and less likely elsewhere."""
+        odds = np.full(len(scores), 1 - AT_DIVISIONS if divisions else 1.0)
+        odds[list(divisions)] += AT_DIVISIONS * len(scores) / max(len(divisions), 1)
+        costs = np.maximum(self.cost - np.log(odds), min(self.cost, LEAST_COST))
         # Overlapping windows count each word several times.
-        return likeliest_authors(self.log_chances(scores) * self.windows.step / self.windows.size, self.cost)
+        return likeliest_authors(self.log_chances(scores) * self.windows.step / self.windows.size, costs)
 
     def false_boundaries(self, tracks: Sequence[Track]) -> int:
-        return sum(int(np.count_nonzero(np.diff(self.authors(track.scores)))) for track in tracks)
+        return sum(
+            int(np.count_nonzero(np.diff(self.authors(track.scores, track.divisions)))) for track in tracks
+        )
 
 
 def held_out_test(tracks: Sequence[Track], windows: Windows, seed: int) -> dict[str, float]:
@@ -114,7 +143,7 @@ def held_out_test(tracks: Sequence[Track], windows: Windows, seed: int) -> dict[
         path = segmenters[host.fold].authors(np.insert(around, at, inset, axis=0))
         noticed += (path[at : at + len(inset)] == guest.author).mean() > 0.5 and len(set(path)) > 1
         tried.append(len(inset) * step)
-    paths = [segmenters[track.fold].authors(track.scores) for track in tracks]
+    paths = [segmenters[track.fold].authors(track.scores, track.divisions) for track in tracks]
     right = np.concatenate([path == track.author for path, track in zip(paths, tracks, strict=True)])
     return {
         "words": len(right) * step,
@@ -166,7 +195,8 @@ def held_out_tracks(
         for sample in tested[::stride]:
             (middle,) = spread(equal_parts(sample, share), 1)
             scores = estimator.decision_function(Samples(windows.along(middle)))
-            tracks.append(Track(candidates.index(sample.document.author or ""), scores, number))
+            author = candidates.index(sample.document.author or "")
+            tracks.append(Track(author, scores, number, windows.divisions(middle, len(scores))))
         del estimator  # or it would be held while the next is fitted
     return tracks
 

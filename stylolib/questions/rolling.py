@@ -1,8 +1,6 @@
 """Attribution along a text, and the boundaries between its hands."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import Any, ClassVar, Self
@@ -11,8 +9,6 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from stylolib.errors import Refusal
-from stylolib.methods.answers import Answer, Doubt
-from stylolib.methods.base import Attributor
 from stylolib.methods.segmentation import (
     Segmenter,
     Windows,
@@ -23,58 +19,15 @@ from stylolib.methods.segmentation import (
 from stylolib.questions.answers import VERDICTS, ClosedSet
 from stylolib.questions.base import MethodExperiment, Study
 from stylolib.questions.pitfalls import Pitfalls
+from stylolib.questions.stretches import Segment, Segmentation, segment
 from stylolib.reports.charts.band import OTHERS, band
 from stylolib.reports.schema import Block, Cell, Link, Report, Section, Table
-from stylolib.text.counts import Floats
-from stylolib.text.cutting import cut_blocks
-from stylolib.text.documents import Document
-from stylolib.text.samples import Sample, Samples
-from stylolib.wording import listed
+from stylolib.text.samples import Sample
+from stylolib.wording import counted, listed
 
 MOST_TEXTS, MOST_WINDOWS, MOST_OVERLAP = 200, 200_000, 50
 MOST_TOLD, COLUMNS = 3, 180
-OTHER_WHEN_WHOLE = Doubt(
-    "points elsewhere as a whole",
-    "Its passages point to one candidate, but taken whole it points to another.",
-)
-
-
-@dataclass(frozen=True)
-class Segment:
-    """A stretch by one author. `first` and `last` count the words before its start and its end."""
-
-    passage: Sample
-    first: int
-    last: int
-    author: str
-    answer: Answer
-
-    @property
-    def verdict(self) -> str | None:
-        return self.answer.verdict
-
-    @property
-    def firm(self) -> bool:
-        return self.verdict in (None, "attributed")
-
-    def datum(self) -> dict[str, Any]:
-        verdict = VERDICTS.get(self.verdict or "", "nearest candidate")
-        return {
-            **_place(self.passage, self.first, self.last),
-            "author": self.author,
-            "verdict": verdict,
-            "firm": self.firm,
-        }
-
-
-@dataclass(frozen=True)
-class Segmentation:
-    """`edges` count the words before each window's own part of the text, which is its middle."""
-
-    document: Document
-    edges: list[int]
-    chances: Floats
-    segments: list[Segment]
+MOST_HANDS_TOLD = 6
 
 
 class Rolling(ClosedSet, MethodExperiment):
@@ -135,8 +88,10 @@ class Rolling(ClosedSet, MethodExperiment):
         segmentations = []
         for number, document in enumerate(study.questioned):
             study.progress(0.6 + 0.4 * number / len(study.questioned), f"Reading {document.title}")
-            segmentations.append(_read(document, estimator, segmenter, tempered))
-        pitfalls.add_cautions((text.document, own.answer) for text in segmentations for own in text.segments)
+            segmentations.append(segment(document, estimator, segmenter, tempered))
+        pitfalls.add_cautions(
+            (text.document, own.answer) for text in segmentations for own in (*text.segments, *text.parts)
+        )
         test = held_out_test(tracks, self.windows, self.seed)
         trust = _trust(test, whole_works=can_hold_out_works(study.known))
         doubts = [doubt.text for text in study.questioned if (doubt := pitfalls.doubt(text))][:MOST_TOLD]
@@ -149,7 +104,7 @@ class Rolling(ClosedSet, MethodExperiment):
         sections = [
             Section(
                 title=segmentation.document.title,
-                blocks=[_band(segmentation, estimator.classes_.tolist()), _table(segmentation)],
+                blocks=[_band(segmentation, estimator.classes_.tolist()), *_tables(segmentation)],
                 folded=number >= MOST_TOLD and len(segmentation.segments) == 1,
             )
             for number, segmentation in enumerate(segmentations)
@@ -167,40 +122,6 @@ class Rolling(ClosedSet, MethodExperiment):
         )
 
 
-def _read(
-    document: Document,
-    estimator: Attributor,
-    segmenter: Segmenter,
-    tempered: Callable[[Document, Answer], Answer],
-) -> Segmentation:
-    whole, windows = Sample.whole(document), segmenter.windows
-    scores = estimator.decision_function(Samples(windows.along(whole)))
-    middles = (windows.size - windows.step) // 2 + windows.step * np.arange(1, len(scores))
-    edges = [0, *middles.tolist(), document.word_count]
-    path = segmenter.authors(scores)
-    changes = np.flatnonzero(np.diff(path)) + 1
-    cuts = _at_sentences(whole, [edges[change] for change in changes], windows.step / 2)
-    hands = []
-    for row, (first, last) in zip([0, *changes], pairwise([0, *cuts, document.word_count]), strict=True):
-        passage, author = whole.words(first, last), str(estimator.classes_[path[row]])
-        (answer,) = estimator.answers(Samples([passage]))
-        answer = tempered(document, answer)
-        if answer.verdict == "attributed" and answer.author != author:
-            answer = replace(answer, choice_doubt=OTHER_WHEN_WHOLE)
-        hands.append(Segment(passage, first, last, author, answer))
-    return Segmentation(document, edges, np.exp(segmenter.log_chances(scores)), hands)
-
-
-def _at_sentences(whole: Sample, cuts: list[int], reach: float) -> list[int]:
-    """Each cut, in words, moved to the nearest start of a sentence within reach."""
-    if not cuts:
-        return []
-    sentences = [sentence.start for sentence in cut_blocks([whole.document], 1, "words")]
-    starts = np.searchsorted(whole.word_starts, sentences)
-    nearest = [int(starts[np.abs(starts - cut).argmin()]) for cut in cuts]
-    return [start if abs(start - cut) < reach else cut for start, cut in zip(nearest, cuts, strict=True)]
-
-
 def _place(passage: Sample, first: int, last: int) -> dict[str, int]:
     return {
         "document": passage.document.id,
@@ -212,7 +133,7 @@ def _place(passage: Sample, first: int, last: int) -> dict[str, int]:
 
 
 def _band(segmentation: Segmentation, candidates: list[str]) -> Block:
-    named = sorted({hand.author for hand in segmentation.segments})
+    named = sorted({hand.author for hand in (*segmentation.segments, *segmentation.parts)})
     rivals = [
         candidates[n] for n in np.argsort(-segmentation.chances.sum(axis=0)) if candidates[n] not in named
     ]
@@ -234,27 +155,76 @@ def _band(segmentation: Segmentation, candidates: list[str]) -> Block:
         ]
     return band(
         f"The hands in {segmentation.document.title}",
-        [hand.datum() for hand in segmentation.segments],
+        list(map(_datum, segmentation.segments)),
         leanings,
         named,
+        list(map(_datum, segmentation.parts)),
+        segmentation.kind,
     )
 
 
-def _table(segmentation: Segmentation) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            Link.to(hand.passage).model_copy(update={"text": f"{hand.first + 1:,} to {hand.last:,}"}),
-            hand.last - hand.first,
-            hand.author,
-            hand.datum()["verdict"],
-            hand.answer.reason.label if hand.answer.reason else None,
-        ]
+def _datum(stretch: Segment) -> dict[str, Any]:
+    return {
+        **_place(stretch.passage, stretch.first, stretch.last),
+        "author": stretch.author,
+        "verdict": _verdict(stretch),
+        "firm": stretch.firm,
+        **({"part": stretch.name} if stretch.name else {}),
+    }
+
+
+def _verdict(stretch: Segment) -> str:
+    return VERDICTS.get(stretch.verdict or "", "nearest candidate")
+
+
+def _link(stretch: Segment, text: str) -> Link:
+    return Link.to(stretch.passage).model_copy(update={"text": text})
+
+
+def _tables(segmentation: Segmentation) -> list[Table]:
+    title, kind, parts = segmentation.document.title, segmentation.kind, segmentation.parts
+    stretches: list[dict[str, Cell]] = [
+        {
+            "Words": _link(hand, f"{hand.first + 1:,} to {hand.last:,}"),
+            **({"Begins": _beginning(hand, parts)} if parts else {}),
+            "Length": hand.words,
+            "Closest author": hand.author,
+            "Verdict on the stretch alone": _verdict(hand),
+            "Why not attributed": hand.answer.reason.label if hand.answer.reason else None,
+        }
         for hand in segmentation.segments
     ]
-    columns = ["Words", "Length", "Closest author", "Verdict on the stretch alone", "Why not attributed"]
-    return Table(
-        title=f"The stretches of {segmentation.document.title}", columns=columns, rows=rows, holds="figures"
+    scenes: list[dict[str, Cell]] = [
+        {
+            kind.capitalize(): _link(part, part.name),
+            "Length": part.words,
+            "Hand in context": ", then ".join(segmentation.hands_in(part)),
+            "Closest when alone": part.author,
+            "Probability": (part.answer.probabilities or {}).get(part.author),
+            "Verdict": _verdict(part),
+            "Why not attributed": part.answer.reason.label if part.answer.reason else None,
+        }
+        for part in parts
+    ]
+    note = (
+        f"The hand in context draws on the neighbouring {kind}s too, and is no verdict. The other columns judge "
+        f"the {kind} alone, as “Who wrote this?” would, and its stretch must bear an attribution out. The "
+        "probability assumes that a candidate wrote it."
     )
+    return [
+        *([_table(f"{title}, {kind} by {kind}", scenes, note)] if parts else []),
+        _table(f"The stretches of {title}", stretches),
+    ]
+
+
+def _table(title: str, rows: list[dict[str, Cell]], note: str = "") -> Table:
+    cells, formats = [list(row.values()) for row in rows], {"Probability": ".1%"}
+    return Table(title=title, columns=list(rows[0]), rows=cells, formats=formats, note=note, holds="figures")
+
+
+def _beginning(hand: Segment, parts: list[Segment]) -> str:
+    part = next(part for part in reversed(parts) if part.first <= hand.first)
+    return f"{'with' if part.first == hand.first else 'inside'} {part.name}"
 
 
 def _result(segmentation: Segmentation) -> dict[str, Any]:
@@ -263,56 +233,96 @@ def _result(segmentation: Segmentation) -> dict[str, Any]:
         "boundaries": [
             {"word": hand.first, "character": hand.passage.start} for hand in segmentation.segments[1:]
         ],
-        "stretches": [
-            {
-                "author": hand.author,
-                "verdict": hand.verdict,
-                "doubt": hand.answer.doubt or None,
-                "start": hand.passage.start,
-                "end": hand.passage.end,
-                "start_word": hand.first,
-                "end_word": hand.last,
-            }
-            for hand in segmentation.segments
+        "stretches": list(map(_entry, segmentation.segments)),
+        "parts": [
+            {"name": part.name, **_entry(part), "probabilities": part.answer.probabilities}
+            | {"hands": segmentation.hands_in(part)}
+            for part in segmentation.parts
         ],
     }
 
 
+def _entry(stretch: Segment) -> dict[str, Any]:
+    return {
+        "author": stretch.author,
+        "verdict": stretch.verdict,
+        "doubt": stretch.answer.doubt or None,
+        "start": stretch.passage.start,
+        "end": stretch.passage.end,
+        "start_word": stretch.first,
+        "end_word": stretch.last,
+    }
+
+
 def _in_words(segmentations: list[Segmentation]) -> list[str]:
-    if len(segmentations) <= MOST_TOLD:
-        return list(map(_sentence, segmentations))
-    mixed = [segmentation.document.title for segmentation in segmentations if len(segmentation.segments) > 1]
+    """The first item stands for the run in lists, so it speaks of every text."""
+    told = segmentations if len(segmentations) <= MOST_TOLD else []
+    details = [sentence for own in told for sentence in (_sentence(own), *_part_by_part(own))]
+    if len(segmentations) == 1:
+        return details
+    mixed = [
+        f"“{own.document.title}” ({listed(list(dict.fromkeys(hand.author for hand in own.segments)))})"
+        for own in segmentations
+        if len(own.segments) > 1
+    ]
+    single = [f"“{own.document.title}”" for own in segmentations if len(own.segments) == 1]
     where = f"{len(mixed):,}: {listed(mixed)}" if mixed else "none"
-    return [f"Of {len(segmentations):,} questioned texts, the hand seems to change in {where}."]
+    rest = f" No change was found in {listed(single)}." if mixed and single else ""
+    return [
+        f"Of {len(segmentations):,} questioned texts, the hand seems to change in {where}.{rest}",
+        *details,
+    ]
 
 
 def _sentence(segmentation: Segmentation) -> str:
-    title, hands, words = (
-        segmentation.document.title,
-        segmentation.segments,
-        max(segmentation.document.word_count, 1),
-    )
-    shares: Counter[str] = Counter()
-    for hand in hands:
-        shares[hand.author] += hand.last - hand.first
-    unsure = sum(hand.last - hand.first for hand in hands if not hand.firm) / words
+    title, hands = segmentation.document.title, segmentation.segments
+    unsure = sum(hand.words for hand in hands if not hand.firm) / max(segmentation.document.word_count, 1)
     if len(hands) == 1:
         doubt = ", but is not firmly attributed" if unsure else ""
         return (
             f"No change of hand was found in “{title}”. It is closest to {hands[0].author} throughout{doubt}."
         )
-    parts = listed([f"{author} ({count / words:.0%})" for author, count in shares.most_common()])
     times = "once" if len(hands) == 2 else f"{len(hands) - 1:,} times"
+    sure = unsure <= 0.5 and len({hand.author for hand in hands if hand.verdict == "attributed"}) > 1
+    text = f"In “{title}” the hand {'changes' if sure else 'seems to change'} {times}: {_in_order(segmentation)}."
     if unsure > 0.5:
         return (
-            f"In “{title}” the hand seems to change {times}, between {parts}. But {unsure:.0%} of it is not firmly "
-            "attributed, and a single author who is not among the candidates can look like this too."
+            f"{text} But {unsure:.0%} of it is not firmly attributed, and a single author who is not among the "
+            "candidates can look like this too."
         )
-    doubt = f" Stretches that make up {unsure:.0%} of it are not firmly attributed." if unsure else ""
-    sure = len({hand.author for hand in hands if hand.verdict == "attributed"}) > 1
-    return (
-        f"In “{title}” the hand {'changes' if sure else 'seems to change'} {times}, between {parts}.{doubt}"
+    return f"{text} Stretches that make up {unsure:.0%} of it are not firmly attributed." if unsure else text
+
+
+def _in_order(segmentation: Segmentation) -> str:
+    first, *later = segmentation.segments
+    steps = [f"{first.author} begins"]
+    for hand in later[: MOST_HANDS_TOLD - 1]:
+        where = _beginning(hand, segmentation.parts) if segmentation.parts else f"at word {hand.first + 1:,}"
+        steps.append(f"{hand.author} {'takes over ' * (hand is later[0])}{where}")
+    if len(later) >= MOST_HANDS_TOLD:
+        shares: Counter[str] = Counter()
+        for hand in segmentation.segments:
+            shares[hand.author] += hand.words
+        totals = [f"{author} {count / shares.total():.0%}" for author, count in shares.most_common()]
+        steps.append(f"and so on, which gives {listed(totals)}")
+    return "; ".join(steps)
+
+
+def _part_by_part(segmentation: Segmentation) -> list[str]:
+    def tally(parts: list[Segment]) -> str:
+        return listed(
+            [f"{n:,} to {author}" for author, n in Counter(own.author for own in parts).most_common()]
+        )
+
+    if not (parts := segmentation.parts):
+        return []
+    text = (
+        f"Taken singly, its {counted(len(parts), segmentation.kind)} are closest as follows: {tally(parts)}."
     )
+    if parts[0].verdict is None:
+        return [text]
+    firm = [part for part in parts if part.firm]
+    return [f"{text} Firmly attributed: {tally(firm)}." if firm else f"{text} None is firmly attributed."]
 
 
 def _trust(test: dict[str, float], *, whole_works: bool) -> str:

@@ -6,7 +6,11 @@ import pytest
 from stylolib.methods.segmentation import Segmenter, Track, Windows, held_out_test, likeliest_authors
 from stylolib.questions import specs
 from stylolib.questions.base import Study
+from stylolib.reading.files import read
+from stylolib.reports.schema import Chart, Table
+from stylolib.text.documents import Content
 from tests.building import documents, prose
+from tests.plays import as_tei, scene
 
 
 def roll(text, works=2, **options):
@@ -63,3 +67,45 @@ def test_false_boundaries_are_counted_on_works_that_did_not_set_the_cost():
     ]
     assert Segmenter.fit(tracks, Windows(250, 50)).false_boundaries(tracks) == 0
     assert held_out_test(tracks, Windows(250, 50), seed=0)["false_boundaries"] == 4
+
+
+def test_a_change_is_drawn_at_a_division_where_the_evidence_leaves_it_open():
+    scores = np.vstack([np.tile([1.0, 0], (100, 1)), np.zeros((20, 2)), np.tile([0, 1.0], (100, 1))])
+    segmenter = Segmenter(Windows(250, 50), inverse_temperature=3, cost=5)
+    assert [int(segmenter.authors(scores, [30, row]).argmax()) for row in (104, 117)] == [104, 117]
+
+
+def test_a_play_is_judged_scene_by_scene():
+    styles, known = [0, 0, 2, 2, 0], documents(works=4, words=1500)
+    reading = read("play.xml", as_tei([scene(style, n, 22) for n, style in enumerate(styles)]).encode())
+    play = known[0].store.add(Content(reading.text, spans=reading.spans), name="play.xml")
+    report = specs.parse("rolling", {"closed_set": True}).run(Study([*known, play]))
+    (result,) = report.data["results"]
+    assert [boundary["word"] for boundary in result["boundaries"]] == [2 * 528, 4 * 528]
+    assert [(part["author"], part["hands"]) for part in result["parts"]] == [(a, [a]) for a in "AACCA"]
+    assert "A begins; C takes over with Act 2, scene 1; A with Act 3, scene 1." in report.answer[0]
+    assert report.blocks(Table)[0].plain_rows()[1][:4] == ["Act 1, scene 2", 528, "A", "A"]
+    assert "'label': '3.1'" in str(report.blocks(Chart)[0].spec)
+
+
+def test_a_scene_in_two_hands_is_attributed_to_neither():
+    known = documents(works=4, words=1500)
+    text = f"CHAPTER I\n\n{prose(0, 50, 900)}\n\nCHAPTER II\n\n{prose(0, 51, 1800)} {prose(2, 52, 600)}"
+    reading = read("q.txt", text.encode())
+    novel = known[0].store.add(Content(reading.text, spans=reading.spans), name="q.txt")
+    report = specs.parse("rolling", {"closed_set": True}).run(Study([*known, novel]))
+    parts = report.data["results"][0]["parts"]
+    assert [(part["hands"], part["verdict"]) for part in parts] == [
+        (["A"], "attributed"),
+        (["A", "C"], "inconclusive"),
+    ]
+    assert "C takes over inside Chapter 2" in report.answer[0]
+
+
+def test_the_first_sentence_speaks_of_every_text():
+    known = documents(works=2, words=1200)
+    texts = {"one.txt": prose(1, 50, 1200), "two.txt": f"{prose(2, 50, 1200)} {prose(0, 50, 1200)}"}
+    asked = [known[0].store.add(text, name=name) for name, text in texts.items()]
+    answer = specs.parse("rolling", {"method": "delta"}).run(Study([*known, *asked])).answer
+    assert answer[0].endswith("in 1: “two” (C and A). No change was found in “one”.")
+    assert "C begins; A takes over at word 1," in answer[2]
