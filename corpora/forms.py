@@ -14,6 +14,8 @@ from stylolib.reading.batches import Entry, Problem
 from stylolib.reading.intake import text_name
 from stylolib.reading.language import language_code
 
+AUTHOR_HELP = "Leave it empty for a questioned text. Part several authors by semicolons."
+
 
 def first_error(form: forms.BaseForm) -> str:
     return str(next(iter(form.errors.values()))[0])
@@ -61,9 +63,7 @@ class UploadForm(forms.Form):
 
 class PasteForm(forms.Form):
     title = forms.CharField(max_length=200)
-    author = forms.CharField(
-        required=False, max_length=200, help_text="Leave it empty for a questioned text."
-    )
+    author = forms.CharField(required=False, max_length=200, help_text=AUTHOR_HELP)
     text = forms.CharField(widget=forms.Textarea({"rows": 12}))
 
     def entry(self, corpus: Corpus) -> Entry:
@@ -112,9 +112,7 @@ class BulkForm(forms.Form):
 
 
 class TextForm(NoOverwriting, forms.Form):
-    author = forms.CharField(
-        required=False, max_length=200, help_text="Leave it empty for a questioned text."
-    )
+    author = forms.CharField(required=False, max_length=200, help_text=AUTHOR_HELP)
     work = forms.CharField(
         max_length=500, help_text="An author's texts with the same work are held out together in validation."
     )

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from corpora.views import bulk, corpus, held, search, selections, texts, uploads
+from corpora.views import bulk, corpus, held, search, selections, splitting, texts, uploads
 
 
 def _tabs(prefix: str, kind: str) -> list[URLPattern]:
@@ -40,6 +40,9 @@ urlpatterns = [
     path("texts/<int:pk>/cut/", texts.cut, name="cut-text"),
     path("texts/<int:pk>/restore/", texts.restore, name="restore-cut"),
     path("texts/<int:pk>/back/", texts.go_back, name="revert-text"),
+    path("texts/<int:pk>/mark/", splitting.mark, name="mark-part"),
+    path("texts/<int:pk>/split/", splitting.split, name="split-text"),
+    path("texts/<int:pk>/undo-split/", splitting.undo, name="undo-split"),
     path("texts/<int:pk>/unpool/", texts.unpool, name="unpool"),
     path("projects/<int:pk>/selections/new/", selections.new_selection, name="new-selection"),
     *_tabs("selections", "selection"),

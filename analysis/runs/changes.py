@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef
 
 from analysis.models import Run
 from corpora.models import Corpus, Text
+from stylolib.reading.metadata.joint import sole_author, with_joint_authors
 from stylolib.wording import counted, listed
 
 MOST_NAMED = 5
@@ -28,6 +29,7 @@ def changes(run: Run) -> list[str]:
         author_now=F("version__text__work__author__name"),
         work_now=F("version__text__work__title"),
         language_now=F("version__text__language"),
+        is_split=F("version__text__is_split"),
         fields_now=F("version__text__fields"),
     ):
         if fate := _fate(dict(text)):
@@ -48,7 +50,10 @@ def _fate(text: dict[str, Any]) -> str:
         return "ceased to be shared with this project"
     if text["work_now"] is None:
         return "been edited or replaced" if text["namesake"] else "been deleted"
-    if (text["author_now"] or "") != text["author"]:
+    if text["is_split"]:
+        return "been split into parts"
+    text["fields_now"] = with_joint_authors(text["fields_now"], text["author_now"])
+    if (sole_author(text["author_now"]) or "") != text["author"]:
         return "had a change of author"
     if any(text[f"{label}_now"] != text[label] for label in LABELS[1:]):
         return "had a change of work, language or metadata"

@@ -24,6 +24,7 @@ from projects.models import Job, Project, User
 from stylolib.errors import Refusal
 from stylolib.questions import specs
 from stylolib.questions.base import Experiment, Study
+from stylolib.reading.metadata.joint import with_joint_authors
 from stylolib.wording import listed
 
 LIBRARIES = ("stylosite", "numpy", "scipy", "scikit-learn", "spacy")
@@ -100,10 +101,10 @@ def _snapshot(project: Project, position: int, text: Text) -> RunText:
         version_id=text.version_id,
         name=text.name,
         corpus=text.corpus.name,
-        author=text.author_name or "",
+        author=text.known_author or "",
         work=text.work.title,
         language=text.language,
-        fields=text.fields,
+        fields=with_joint_authors(text.fields, text.author_name),
         own=text.corpus.project_id == project.pk,
         analyse_only=text.corpus.analyse_only and text.corpus.project_id != project.pk,
     )

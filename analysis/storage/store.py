@@ -11,10 +11,12 @@ from analysis.models import FeatureVector, RunText
 from analysis.storage import kept_files
 from analysis.storage.read_ahead import ReadAhead
 from corpora.binary_rows import insert, raw_rows
+from corpora.curating.structure import structures
 from corpora.models import Annotation, Version
 from corpora.tagging import taggable
 from stylolib.errors import Refusal
 from stylolib.text.documents import Document, Layer
+from stylolib.text.structure import Structure
 from stylolib.text.tokens import Tokens
 
 TEXTS_A_QUERY = 200
@@ -50,6 +52,7 @@ class DatabaseStore:
             for text in texts
         ]
         self._texts = ReadAhead(self.documents, self._read_texts)
+        self._structures = ReadAhead(self.documents, self._read_structures)
         self._typed = ReadAhead(self.documents, self._read_typed)
         self._tokens = {
             layer: ReadAhead(self.documents, partial(self._read_tokens, layer)) for layer in get_args(Layer)
@@ -64,6 +67,9 @@ class DatabaseStore:
     def tokens(self, document: Document, layer: Layer) -> Tokens:
         self._annotation(document, layer)
         return self._tokens[layer][document.id]
+
+    def structure(self, document: Document) -> Structure:
+        return self._structures[document.id]
 
     def fingerprints(self, documents: Sequence[Document]) -> list[bytes]:
         layers = [self._annotation(document, "words") for document in documents]
@@ -120,6 +126,11 @@ class DatabaseStore:
         versions = {document.id: self._versions[document.id] for document in documents}
         contents = dict(Version.objects.filter(pk__in=versions.values()).values_list("pk", "content"))
         return {number: contents[pk] for number, pk in versions.items()}
+
+    def _read_structures(self, documents: Sequence[Document]) -> dict[int, Structure]:
+        self._heartbeat()
+        found = structures([self._versions[document.id] for document in documents])
+        return {document.id: found[self._versions[document.id]] for document in documents}
 
     def _read_typed(self, documents: Sequence[Document]) -> dict[int, str]:
         self._heartbeat()

@@ -9,6 +9,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from analysis.runs import removal
 from corpora.curating.removal import dependants
 from corpora.models import Annotation, Batch, Corpus
+from corpora.models.catalogue import in_sight
 from projects.access import Request, get_project
 from projects.models import Project
 
@@ -26,7 +27,7 @@ def project(request: Request, pk: int) -> HttpResponse:
         if request.GET.get("watching") != under_way["watching"]:
             return HttpResponseClientRefresh()
         return render(request, "analysis/_under_way.html", under_way)
-    whole = Q(texts__pool=None)
+    whole = in_sight("texts__")
     corpora = Corpus.objects.for_project(project).annotate(
         text_count=Count("texts", filter=whole),
         questioned=Count("texts", filter=whole & Q(texts__work__author=None)),

@@ -3,13 +3,14 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse
 
 from corpora.admin.base import BY_CORPUS, Curated, answers, link, list_url, one_corpus
 from corpora.admin.forms import AuthorForm, NameForm, WorkForm
 from corpora.curating import labelling
 from corpora.models import Author, Work
+from corpora.models.catalogue import in_sight
 from projects.access import Request
 from projects.activity import record
 from stylolib.errors import Refusal
@@ -21,7 +22,7 @@ class Label(Curated):
     readonly_fields = ["corpus"]
 
     def get_queryset(self, request: Request) -> QuerySet[Any]:
-        texts = Count(self.path_to_texts, filter=Q(**{f"{self.path_to_texts}__pool": None}))
+        texts = Count(self.path_to_texts, filter=in_sight(f"{self.path_to_texts}__"))
         return super().get_queryset(request).annotate(text_count=texts).order_by(*self.opts.ordering, "pk")
 
     def save_model(self, request: Request, obj: Any, form: Any, change: bool) -> None:

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -13,6 +13,7 @@ from corpora.admin.forms import CorpusForm, DeletionForm, UploadForm
 from corpora.curating import removal, sharing
 from corpora.intake.importing import receive
 from corpora.models import Corpus
+from corpora.models.catalogue import in_sight
 from projects.access import Request
 from projects.activity import record
 from stylolib.errors import Refusal
@@ -30,7 +31,7 @@ class CorpusAdmin(Curated):
 
     def get_queryset(self, request: Request) -> QuerySet[Corpus]:
         counts = {
-            "text_count": Count("texts", filter=Q(texts__pool=None), distinct=True),
+            "text_count": Count("texts", filter=in_sight("texts__"), distinct=True),
             "shares": Count("shared_with", distinct=True),
         }
         return super().get_queryset(request).annotate(**counts).order_by("name", "pk")

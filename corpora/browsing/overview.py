@@ -12,6 +12,7 @@ from corpora.models import Corpus, Text
 from corpora.models.catalogue import TextQuerySet
 from corpora.search.indexing import shared_passages
 from corpora.tagging import with_tag_state
+from stylolib.reading.metadata.joint import sole_author
 from stylolib.reading.metadata.names import similar_names
 from stylolib.text.tagging.models import can_tag
 
@@ -86,7 +87,10 @@ def spellings(corpus: Corpus) -> list[list[tuple[str, str]]]:
     works = dict(
         corpus.works.exclude(author=None).order_by().values_list("author__name").annotate(Min("title"))
     )
-    return [[(name, works[name]) for name in group] for group in similar_names(works)[:MOST_SHOWN]]
+    return [
+        [(name, works[name]) for name in group]
+        for group in similar_names(filter(sole_author, works))[:MOST_SHOWN]
+    ]
 
 
 def duplicates(corpus: Corpus) -> tuple[int, list[Duplicate]] | None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from django.core.paginator import Page, Paginator
 from django.db.models.functions import Substr
+from django.http import QueryDict
 from django.utils.safestring import SafeString, mark_safe
 from numpy.typing import NDArray
 
@@ -22,6 +23,8 @@ PAGE_CHARACTERS = 12_000
 # A page runs on by up to this much, to end with a paragraph.
 RUN_ON = 2_000
 LINES_A_PAGE = 20
+# They travel in the page's address.
+MOST_MARKS = 200
 
 # Of the markup that stands at one position, this is the order.
 _END_WORD, _END_MARK, _TREE, _MARK, _WORD = range(5)
@@ -57,6 +60,10 @@ class Reader:
         self.version, self.language, self.can_read, self._query = version, language, can_read, query
         self.typed: str = query.get("search", "").replace("\0", "").strip()
         self.column: str = query["by"] if query.get("by") in COLUMNS else "form"
+
+    @cached_property
+    def marks(self) -> list[int]:
+        return marks_in(self._query, self.version) if isinstance(self._query, QueryDict) else []
 
     @cached_property
     def tagged(self) -> Tokens | None:
@@ -172,6 +179,12 @@ def _html(text: str, offset: int, markup: list[Markup]) -> SafeString:
         pieces += [escape(text[position : at - offset]), tag]
         position = at - offset
     return mark_safe("".join(pieces) + escape(text[position:]))
+
+
+def marks_in(query: QueryDict, version: Version) -> list[int]:
+    """Where the user would have parts begin. Those of another version are dropped."""
+    marks = query.getlist("mark") if whole_number(query.get("seen")) == version.pk else []
+    return sorted({mark for mark in map(whole_number, marks[:MOST_MARKS]) if mark < version.characters})
 
 
 def whole_number(value: str | None) -> int:

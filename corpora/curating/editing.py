@@ -6,7 +6,7 @@ from dataclasses import replace
 import regex
 from django.db import transaction
 
-from corpora.curating import cuts, history, labelling
+from corpora.curating import cuts, history, labelling, structure
 from corpora.intake.importing import version_of
 from corpora.models import Annotation, Text, Version
 from corpora.models.content import IMPORTED
@@ -15,6 +15,8 @@ from corpora.tagging import tag_in_background
 from stylolib.errors import Refusal
 from stylolib.reading.reading import Reading
 from stylolib.text.tokens import Tokens
+
+CHANGED = "The text has changed since you opened it, so nothing was done. Look at it again."
 
 _MARKS_BEFORE = regex.compile(r"(?r)(?<!\S)\p{P}{1,5}")
 _MARKS_AFTER = regex.compile(r"\p{P}{1,5}(?!\S)")
@@ -63,9 +65,13 @@ def cut_between(*, text: Text, seen: int, opening: str, closing: str) -> None:
     cut(text=text, seen=seen, start=start, end=end)
 
 
+def place_of(version: Version, opening: str) -> int:
+    return _only_place(_words(version), opening, 0, "opening")[0]
+
+
 @transaction.atomic
 def go_back(*, text: Text, seen: int, version: int) -> None:
-    _lock(text, seen)
+    lock(text, seen)
     if not text.earlier_versions.filter(pk=version).update(former_text=None):
         raise Refusal("That version is no longer kept.")
     _switch(text, version)
@@ -75,9 +81,11 @@ def go_back(*, text: Text, seen: int, version: int) -> None:
 def _edit(text: Text, seen: int, change: Callable[[Reading, Version], Reading]) -> None:
     if not text.version.is_running_text:
         raise Refusal("This is a column of a frequency table: it has no passages to cut.")
-    _lock(text, seen)
+    lock(text, seen)
     old = Version.objects.get(pk=seen)
-    reading = change(cuts.reading_of(old.content, old.cuts, _uncut_tokens(old)), old)
+    reading = structure.readings([seen])[seen]
+    # Headings and labels that are restored are no longer cuts, so what they said is kept.
+    reading = change(replace(reading, source_tokens=_uncut_tokens(old), marked=reading.outline), old)
     if not any(map(str.isalpha, reading.text)):
         raise Refusal("That would cut the whole text. To be rid of it, delete it.")
     version, layers = version_of(reading, text.language)
@@ -87,10 +95,10 @@ def _edit(text: Text, seen: int, change: Callable[[Reading, Version], Reading]) 
     _switch(text, version.pk)
 
 
-def _lock(text: Text, seen: int) -> None:
+def lock(text: Text, seen: int) -> None:
     labelling.lock(text.corpus)
     if not Text.objects.filter(pk=text.pk, version=seen).exists():
-        raise Refusal("The text has changed since you opened it, so nothing was done. Look at it again.")
+        raise Refusal(CHANGED)
     text.refresh_from_db()
 
 

@@ -14,11 +14,13 @@ from django.db.models import Count
 from corpora.batching import batches
 from corpora.binary_rows import insert
 from corpora.curating import labelling
+from corpora.curating.structure import layer_of, structures
 from corpora.intake.importing import new_version
-from corpora.models import Annotation, Corpus, Text, Version
-from corpora.models.content import IMPORTED, PART
+from corpora.models import Annotation, Corpus, Text
+from corpora.models.content import IMPORTED, PART, WHOLE
 from corpora.tagging import tag_in_background
 from stylolib.errors import Refusal
+from stylolib.text.structure import DIVISIONS, Span, Structure
 from stylolib.text.tokens import Tokens
 
 SMALLEST, LARGEST = 100, 50_000
@@ -109,28 +111,46 @@ def _samples(corpus: Corpus, groups: Sequence[Parts]) -> list[Text]:
 
 def _store(corpus: Corpus, samples: Sequence[tuple[Text, Parts]]) -> None:
     versions = [part.version_id for _, parts in samples for part in parts]
-    found = dict(Version.objects.filter(pk__in=versions).values_list("pk", "content"))
     imported = Annotation.objects.filter(version__in=versions, tool=IMPORTED)
     own = {layer.version_id: layer.tokens() for layer in imported.exclude(layer=Annotation.Layer.UNCUT)}
-    layers = []
+    layers, structured = [], structures(versions)
     for sample, parts in samples:
-        contents = [found[part.version_id] for part in parts]
-        tokens = _joined([own[part.version_id] for part in parts if part.version_id in own], contents)
+        contents = [structured[part.version_id].text for part in parts]
+        offsets = list(
+            accumulate((len(content) + len(BETWEEN_PARTS) for content in contents[:-1]), initial=0)
+        )
+        tokens = _joined([own[part.version_id] for part in parts if part.version_id in own], offsets)
         version, its_layers = new_version(BETWEEN_PARTS.join(contents), sample.language, tokens)
         # Purging a part finds by this the samples that runs still hold.
         version.corpus, version.header = corpus, {PART + part.name: part.version.digest for part in parts}
+        version.header |= {
+            k: v for part in parts for k, v in part.version.header.items() if k.startswith(WHOLE)
+        }
         version.save()
         sample.version = version
         layers += its_layers
+        if spans := _spans([structured[part.version_id] for part in parts], offsets):
+            layers.append(layer_of(version, spans))
     insert(Annotation, layers)
     Text.objects.bulk_create(sample for sample, _ in samples)
     for sample, parts in samples:
         Text.objects.filter(pk__in=[part.pk for part in parts]).update(pool=sample)
 
 
-def _joined(own: list[Tokens], contents: list[str]) -> Tokens | None:
+def _spans(parts: list[Structure], offsets: list[int]) -> list[Span]:
+    """The parts' speeches and verse, if markup or labels gave any. Their divisions are not the sample's."""
+    if not any(part.spans for part in parts):
+        return []
+    return [
+        span._replace(start=span.start + offset, end=span.end + offset)
+        for part, offset in zip(parts, offsets, strict=True)
+        for span in part.settled()
+        if span.kind not in DIVISIONS
+    ]
+
+
+def _joined(own: list[Tokens], offsets: list[int]) -> Tokens | None:
     """The files' own tokens, if all of them brought the same kind."""
-    if len(own) < len(contents) or len({frozenset(tokens.columns) for tokens in own}) > 1:
+    if len(own) < len(offsets) or len({frozenset(tokens.columns) for tokens in own}) > 1:
         return None
-    offsets = list(accumulate((len(content) + len(BETWEEN_PARTS) for content in contents[:-1]), initial=0))
     return Tokens.join(own, offsets)

@@ -10,7 +10,8 @@ from django.template.defaultfilters import pluralize
 
 from corpora.curating import labelling
 from corpora.models import Annotation, Batch, Corpus, EditionSurvey, Text, Upload, Version
-from corpora.models.content import PART
+from corpora.models.catalogue import in_sight
+from corpora.models.content import PART, WHOLE
 from corpora.tagging import stop_tagging
 from projects.access import require
 from projects.activity import record
@@ -37,7 +38,7 @@ def versions_of(corpus: Corpus, texts: Sequence[Text]) -> list[int]:
         Q(former_text__in=texts),
         Q(upload__name__in=names),
         Q(run_texts__name__in=names),
-        Q(header__has_any_keys=[PART + name for name in names]),
+        Q(header__has_any_keys=[prefix + name for name in names for prefix in (PART, WHOLE)]),
     ]
     return sorted({pk for way in ways for pk in versions.filter(way).values_list("pk", flat=True)})
 
@@ -72,7 +73,9 @@ def purge_losses_of_versions(versions: Sequence[int], user: User) -> list[str]:
 
 
 def _with_parts(texts: Sequence[Text]) -> list[Text]:
-    return [*texts, *Text.including_parts.filter(pool__in=texts)]
+    """With the hidden texts that have their words: those pooled into them, and those that they were split from."""
+    texts = [*texts, *Text.including_parts.filter(pool__in=texts)]
+    return [*texts, *Text.including_parts.filter(pk__in={text.whole_id for text in texts})]
 
 
 def _answers(texts: Iterable[Text], versions: Sequence[int]) -> list[str]:
@@ -84,17 +87,21 @@ def _answers(texts: Iterable[Text], versions: Sequence[int]) -> list[str]:
 def delete_texts(*, corpus: Corpus, user: User, texts: Sequence[Text], purge: bool = False) -> None:
     require(corpus.can_edit(user) and all(text.corpus_id == corpus.pk for text in texts))
     labelling.lock(corpus)
-    if Text.including_parts.filter(pk__in=[text.pk for text in texts]).exclude(pool=None).exists():
-        raise Refusal("One of these texts has just been pooled into a sample, so nothing was deleted.")
-    if purge:
-        texts = _with_parts(texts)
-    _remove_texts(corpus, texts, purge=purge)
+    if Text.including_parts.filter(pk__in=[text.pk for text in texts]).exclude(in_sight()).exists():
+        raise Refusal(
+            "One of these texts has just been pooled into a sample or split, so nothing was deleted."
+        )
+    texts = _with_parts(texts) if purge else texts
+    remove_texts(corpus, texts, purge=purge)
     which = f"“{texts[0].name}”" if len(texts) == 1 else f"{len(texts):,} texts"
     did = f"{'purged' if purge else 'deleted'} {which} from"
     record(project=corpus.project, user=user, did=did, what=corpus)
 
 
-def _remove_texts(corpus: Corpus, texts: Sequence[Text], *, purge: bool) -> None:
+def remove_texts(corpus: Corpus, texts: Sequence[Text], *, purge: bool = False) -> None:
+    """The caller holds the corpus's lock. A text that was split goes with the last of its parts."""
+    others = Text.including_parts.filter(corpus=corpus).exclude(pk__in=[text.pk for text in texts])
+    texts = [*texts, *others.filter(is_split=True).exclude(pk__in=others.exclude(whole=None).values("whole"))]
     versions = versions_of(corpus, texts)
     files = Q(name__in=[text.name for text in texts]) | Q(versions__in=versions)
     _remove_files(Upload.objects.filter(files, batch__corpus=corpus))
@@ -114,7 +121,7 @@ def drop_earlier_reading(batch: Batch, file: int) -> None:
     earlier = Upload.objects.filter(container=file)
     renamed = batch.corpus.texts.filter(name__in=earlier.values("name"))
     if stale := list(renamed.exclude(pk__in=batch.texts().values("pk"))):
-        _remove_texts(batch.corpus, stale, purge=False)
+        remove_texts(batch.corpus, stale)
     earlier.update(container=batch.uploads.get(outcome=Upload.Outcome.MESSAGES))
     Upload.objects.filter(pk=file).update(data=b"")
 
@@ -154,7 +161,14 @@ def purge_deleted(*, corpus: Corpus, user: User, names: Sequence[str]) -> None:
     held = held_by_runs(corpus)
     if not names or not held.keys() >= set(names):
         raise Refusal("No run holds some of those texts any more, so nothing was purged: choose again.")
-    purge_versions([version for name in names for version in held[name]])
+    versions = [version for name in names for version in held[name]]
+    headers = Version.objects.filter(pk__in=versions).values_list("header", flat=True)
+    wholes = {key.removeprefix(WHOLE) for header in headers for key in header if key.startswith(WHOLE)}
+    if whole := Text.including_parts.filter(corpus=corpus, name__in=wholes, is_split=True).first():
+        raise Refusal(
+            f"Those words are also kept in “{whole.name}”: undo its split first, and purge that text."
+        )
+    purge_versions(versions)
     record(
         project=corpus.project,
         user=user,

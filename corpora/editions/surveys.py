@@ -12,6 +12,7 @@ from corpora.models import Corpus, EditionSurvey, Text
 from corpora.search.indexing import request_job
 from projects.jobs.runner import UnitContext, action
 from projects.models import Job
+from stylolib.reading.metadata.joint import sole_author
 
 
 class Labels(NamedTuple):
@@ -63,7 +64,9 @@ def survey_editions(context: UnitContext, corpus: int) -> None:
 def _labels(corpus: int) -> list[Labels]:
     columns = "language", "work__author__name", "name", "version", "version__word_count"
     texts = Text.objects.filter(corpus=corpus).running().order_by(*columns[:3])
-    return list(map(Labels._make, texts.values_list(*columns, "version__characters")))
+    rows = map(Labels._make, texts.values_list(*columns, "version__characters"))
+    labels = (row._replace(author=sole_author(row.author)) for row in rows)
+    return sorted(labels, key=lambda row: (row.language, row.author is None))
 
 
 def _digest(texts: list[Labels]) -> str:

@@ -11,6 +11,7 @@ from django.db import transaction
 from corpora.binary_rows import insert, raw_rows, update
 from corpora.curating import history, labelling, removal
 from corpora.curating.cuts import seams_of
+from corpora.curating.structure import layer_of
 from corpora.editions.surveys import request_survey
 from corpora.intake import keeping, messages, relabelling, sheets
 from corpora.intake.guard import refuse_if_fatal, refusing_surprises, time_limit
@@ -164,6 +165,8 @@ def version_of(reading: Reading, language: str) -> tuple[Version, list[Annotatio
     """As `new_version`, with all that it takes to restore the cuts."""
     version, layers = new_version(reading.text, language, reading.tokens, is_message=reading.is_message)
     version.cuts = seams_of(reading)
+    if reading.marked:
+        layers.append(layer_of(version, reading.marked))
     if reading.cuts and reading.source_tokens:
         uncut = reading.source_tokens.to_bytes()
         layers.append(Annotation(version=version, layer=Annotation.Layer.UNCUT, tool=IMPORTED, data=uncut))
@@ -200,18 +203,17 @@ def _catalogue(batch: Batch, drafts: list[_Draft]) -> None:
     drafts = [draft for draft in drafts if draft.upload.pk in still_here]
     namesakes = Text.including_parts.filter(corpus=batch.corpus, name__in=[d.upload.name for d in drafts])
     rows = namesakes.values_list(
-        "name", "pk", "version", "version__upload__digest", "pool", "version__header"
+        "name", "pk", "version", "version__upload__digest", "pool", "is_split", "version__header"
     )
     present: dict[str, list[Any]] = {name: rest for name, *rest in rows}
     taken, replaced, described_anew = [], {}, set()
     for draft in drafts:
-        text, version, digest, pool, header = present.get(draft.upload.name, [None] * 5)
-        if digest == draft.upload.digest or pool:
+        text, version, digest, pool, is_split, header = present.get(draft.upload.name, [None] * 6)
+        if digest == draft.upload.digest or pool or is_split:
             draft.upload.outcome, draft.upload.data = Upload.Outcome.UNCHANGED, b""
             if digest != draft.upload.digest:
-                keeping.refused(
-                    draft.upload, "The text of this name is pooled into a sample: undo that first."
-                )
+                state = "pooled into a sample" if pool else "split into parts"
+                keeping.refused(draft.upload, f"The text of this name is {state}: undo that first.")
             spare.append(draft)
             continue
         draft.upload.outcome = Upload.Outcome.REPLACED if text else Upload.Outcome.ADDED

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from projects.models import Project, User
+from stylolib.reading.metadata.joint import names_in, sole_author
 
 
 class CorpusQuerySet(models.QuerySet["Corpus"]):
@@ -131,11 +132,16 @@ class TextQuerySet(models.QuerySet["Text"]):
         )
 
 
+def in_sight(path: str = "") -> Q:
+    """For texts, or for those that a path such as "texts__" leads to."""
+    return Q(**{f"{path}pool": None, f"{path}is_split": False})
+
+
 class _WithoutParts(models.Manager["Text"]):
-    """A text that is pooled into a sample stays out of sight, so that no job can meet its words twice."""
+    """A text that is pooled or split stays out of sight, so that no job can meet its words twice."""
 
     def get_queryset(self) -> models.QuerySet["Text"]:
-        return super().get_queryset().filter(pool=None)
+        return super().get_queryset().filter(in_sight())
 
 
 TextManager = _WithoutParts.from_queryset(TextQuerySet)
@@ -156,6 +162,16 @@ class Text(models.Model):
         related_name="+",
         help_text="The sample it is part of.",
     )
+
+    whole = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="What it was split from.",
+    )
+    is_split = models.BooleanField(default=False, db_default=False, editable=False)
 
     objects = TextManager()
     including_parts = TextQuerySet.as_manager()
@@ -178,3 +194,12 @@ class Text(models.Model):
     @property
     def author_name(self) -> str | None:
         return self.work.author.name if self.work.author else None
+
+    @property
+    def authors(self) -> list[str]:
+        return names_in(self.author_name)
+
+    @property
+    def known_author(self) -> str | None:
+        """A joint work is a known text of none of its authors."""
+        return sole_author(self.author_name)

@@ -9,6 +9,8 @@ from stylolib.text.tokens import Tokens
 IMPORTED = "imported"
 # In a pooled sample's header, this stands before the name of each part, whose digest is the value.
 PART = "part:"
+# Likewise, for the text that a part was split from.
+WHOLE = "whole:"
 
 
 class Version(models.Model):
@@ -47,6 +49,7 @@ class Annotation(models.Model):
         WORDS = "words"
         TAGGED = "tagged", "Lemmatised tokens"
         UNCUT = "uncut", "The file's own tokens, before cuts"
+        STRUCTURE = "structure", "Divisions, speeches and verse lines, before cuts"
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="annotations")
     layer = models.CharField(max_length=10, choices=Layer)

@@ -17,6 +17,7 @@ from corpora.views.scope import Scope, get_corpus, visible_project
 from corpora.views.uploads import LIMITS
 from projects.access import Request, get_project
 from projects.activity import record
+from stylolib.reading.metadata.joint import sole_author
 
 AUTHORS_A_PAGE = 100
 RECENT_UPLOADS = 5
@@ -64,12 +65,12 @@ def delete_corpus(request: Request, pk: int) -> HttpResponse:
 def dashboard(request: Request, pk: int, kind: str) -> HttpResponse:
     scope = Scope.of(request, kind, pk)
     authors = overview.authors(scope.all_texts)
-    known = [row for row in authors if row["author"] is not None]
+    known = [row for row in authors if sole_author(row["author"])]
     languages = overview.tagging(scope.all_texts)
     has_failures = any("failed" in language.states for language in languages)
     context = {
         "totals": {name: sum(row[name] for row in authors) for name in ("texts", "works", "words")},
-        "questioned": sum(row["texts"] for row in authors if row["author"] is None),
+        "questioned": sum(row["texts"] for row in authors if not sole_author(row["author"])),
         "author_count": len(known),
         "page": Paginator(authors, AUTHORS_A_PAGE).get_page(request.GET.get("page")),
         "most_words": max((row["words"] for row in authors), default=0),

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from corpora.browsing.contents import contents
 from corpora.browsing.passages import Reader, whole_number
 from corpora.curating import cuts, editing, labelling, removal
 from corpora.forms import TextForm
@@ -54,6 +55,7 @@ def text(request: Request, pk: int) -> HttpResponse:
             "earlier": text.earlier_versions.only("word_count", "created", "upload", "former_text").order_by(
                 "-pk"
             ),
+            "contents": text.version.is_running_text and contents(text.version, reader.marks),
             "parts": Text.including_parts.filter(pool=text).values_list("name", flat=True),
         }
     return text_page(request, text, "corpora/text.html", context)

@@ -1,11 +1,18 @@
 """Texts with their labels, as a list that scikit-learn can index."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from stylolib.text.documents import Document, authors_of
+from stylolib.errors import Refusal
+from stylolib.public.inputs import document_of
+from stylolib.reading.intake import Imported
+from stylolib.reading.metadata.labels import Description
+from stylolib.reading.splitting import Into, parts, readings
+from stylolib.text.documents import Document, MemoryStore, authors_of
+from stylolib.text.works import PART_OF
 from stylolib.wording import counted
 
 if TYPE_CHECKING:
@@ -67,6 +74,32 @@ class Corpus(Sequence[Document]):
     def works(self) -> list[str]:
         """To pass as `groups`. Each begins with its author, since two authors' works may share a title."""
         return [": ".join(filter(None, [document.author, document.work])) for document in self]
+
+    def split(self, into: Into = "parts", at: Iterable[int] = ()) -> "Corpus":
+        """The scenes, acts, chapters, poems, sections, books or speakers of each text, which stay one work.
+
+        By default each is split at its finest divisions, and one that has none stays whole. `at` gives
+        characters of a single text at which further parts begin; with into="marks", only those do.
+        """
+        if (at := list(at)) and len(self) != 1:
+            raise Refusal(
+                "Places belong to one text: index the corpus by a list with that text's name first."
+            )
+        documents: list[Document] = []
+        for text in self:
+            if into == "parts" and not at and not (text.is_running_text and text.structure.kinds):
+                documents.append(text)
+                continue
+            found, own = parts(text.title, text.structure, into, at), MemoryStore.content(text).own_layers
+            fields = {PART_OF: text.name, **text.fields}
+            tokens = own.get("tagged") or own.get("words")
+            for part, reading in zip(found, readings(text.structure, found, tokens), strict=True):
+                made = document_of(
+                    part.name, Imported(reading, {}, Description(None, "", "", {}), text.language)
+                )
+                labels = {key: getattr(text, key) for key in ("author", "work", "corpus", "ties")}
+                documents.append(replace(made, **labels, fields=fields))
+        return Corpus(documents, self.skipped)
 
     def table(self) -> "DataFrame":
         """A row for each text, with its labels, its length and the fields of its metadata."""

@@ -13,6 +13,7 @@ from stylolib.errors import Refusal
 from stylolib.reading import intake
 from stylolib.reading.formats.frequency_tables import Frequencies, is_frequencies
 from stylolib.reading.language import language_code
+from stylolib.reading.metadata.joint import sole_author, with_joint_authors
 from stylolib.text.documents import Content, Document, Layer, MemoryStore
 from stylolib.text.tagging.models import can_tag
 from stylolib.text.tokens import Tokens
@@ -68,6 +69,7 @@ def document_of(name: str, text: intake.Imported) -> Document:
     document = MemoryStore().add(
         content, name=name, author=author, work=work, language=text.language, fields=description.fields
     )
+    document = jointly_questioned(document)
     if is_frequencies(name):
         return replace(document, is_running_text=False, word_count=Frequencies.from_text(reading.text).length)
     return document
@@ -133,6 +135,11 @@ def is_missing(label: Any) -> bool:
     from pandas import isna
 
     return isna(label) is True or (isinstance(label, str) and not label.strip())
+
+
+def jointly_questioned(text: Document) -> Document:
+    """A text with several authors is a known text of none of them."""
+    return replace(text, author=sole_author(text.author), fields=with_joint_authors(text.fields, text.author))
 
 
 def labelled(

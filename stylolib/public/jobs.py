@@ -7,7 +7,15 @@ from os import PathLike
 from typing import Any
 
 from stylolib.public.folders import paper_folders, path_of, read, read_beside
-from stylolib.public.inputs import BadInput, as_documents, column, gathered, is_missing, labelled
+from stylolib.public.inputs import (
+    BadInput,
+    as_documents,
+    column,
+    gathered,
+    is_missing,
+    jointly_questioned,
+    labelled,
+)
 from stylolib.public.parameters import TextOptions, help_text, keywords, plain
 from stylolib.public.results import Result
 from stylolib.questions import specs
@@ -50,6 +58,7 @@ def run(
     documents = labelled(
         documents, None if authors is None else author_names(authors, len(documents)), groups
     )
+    documents = list(map(jointly_questioned, documents))
     if questioned is not None:
         documents = [document for document in documents if document.author is not None]
         if isinstance(questioned, str | PathLike):

@@ -14,7 +14,7 @@ from stylolib.reading.formats.frequency_tables import Frequencies, is_frequencie
 from stylolib.reading.formats.plain import read_plain
 from stylolib.reading.formats.vertical import is_conllu, is_vertical, read_conllu, read_vertical
 from stylolib.reading.messages.message import is_record, read_record
-from stylolib.reading.metadata.stated import JOINT
+from stylolib.reading.metadata.joint import JOINT
 from stylolib.reading.reading import Reading
 
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"

@@ -64,8 +64,7 @@ class Document:
 
     @property
     def title(self) -> str:
-        stem, _, extension = self.name.rpartition(".")
-        return stem if stem and extension.isalpha() else self.name
+        return title_of(self.name)
 
     @property
     def text(self) -> str:
@@ -223,6 +222,11 @@ class MemoryStore:
         self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[], bytes]
     ) -> bytes:
         return compute()
+
+
+def title_of(name: str) -> str:
+    stem, _, extension = name.rpartition(".")
+    return stem if stem and extension.isalpha() else name
 
 
 def authors_of(documents: Sequence[Document]) -> list[str]:

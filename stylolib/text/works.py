@@ -16,6 +16,8 @@ from stylolib.text.words import is_word
 
 # With this share of its words in another, a text is no independent witness.
 COPIED_SHARE = 0.2
+# The field in which the parts of a split text name it. They stay one work, whichever authors they are given.
+PART_OF = "part of"
 
 
 # In words: a text under the first length is a stock phrase, and one up to the second has few fingerprints.
@@ -49,6 +51,8 @@ class Works:
         pairs: list[tuple[Hashable, Hashable]] = [
             (_title(text), (tie,)) for text in self.documents for tie in text.ties
         ]
+        parts = (text for text in self.documents if PART_OF in text.fields)
+        pairs += [(_title(part), (PART_OF, part.corpus, part.fields[PART_OF])) for part in parts]
         pairs += [(_title(text), _title(other)) for text, other in _tied(self.documents)] if copies else []
         for one, other in pairs:
             parents[root(one)] = root(other)

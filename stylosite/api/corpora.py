@@ -114,14 +114,22 @@ class TextOut(Schema):
     id: int
     name: str
     author: str | None = Field(validation_alias="author_name", description="Null if the text is questioned.")
+    authors: list[str] = Field(description="A text with several is a known text of none of them.")
     work: str = Field(validation_alias="work.title")
     language: str
     fields: dict[str, str]
     words: int = Field(validation_alias="version.word_count")
+    is_part: bool = Field(description="Whether it was split from a text that undo-split can bring back.")
+
+    @staticmethod
+    def resolve_is_part(text: Text) -> bool:
+        return text.whole_id is not None
 
 
 class TextChange(Input):
-    author: Name | None = Field(None, description="Null marks the text as questioned.")
+    author: Name | None = Field(
+        None, description="Null marks the text as questioned. Semicolons part several authors."
+    )
     work: Name | None = None
     language: Language | None = None
     fields: dict[Name, Note] | None = Field(None, max_length=100)
@@ -169,7 +177,7 @@ def _spooled(view: Callable[..., Any]) -> Callable[..., Any]:
     return spooling
 
 
-def _text(request: Request, pk: int, *, to_edit: bool = False) -> Text:
+def get_text(request: Request, pk: int, *, to_edit: bool = False) -> Text:
     text = get_object_or_404(Text.objects.for_user(request.user).with_labels(), pk=pk)
     require(not to_edit or text.corpus.can_edit(request.user))
     return text
@@ -280,7 +288,7 @@ def search(
 
 @router.get("/texts/{int:pk}", response=answers(TextOut))
 def read_text(request: Request, response: HttpResponse, pk: int) -> Text:
-    text = _text(request, pk)
+    text = get_text(request, pk)
     set_etag(response, _editable(text))
     return text
 
@@ -291,8 +299,8 @@ def change_text(
     request: Request, response: HttpResponse, pk: int, body: TextChange, if_match: IfMatch = ""
 ) -> Text:
     """Only the values given are changed. An empty value removes a field."""
-    labelling.lock(_text(request, pk, to_edit=True).corpus)
-    text = _text(request, pk)
+    labelling.lock(get_text(request, pk, to_edit=True).corpus)
+    text = get_text(request, pk)
     require_match(if_match, _editable(text))
     which: dict[str, Any] = {"corpus": text.corpus, "texts": [text]}
     if "author" in body.model_fields_set:
@@ -310,13 +318,13 @@ def change_text(
 @router.get("/texts/{int:pk}/content", response=answers(Content))
 def read_content(request: Request, pk: int) -> dict[str, str]:
     """The text as it is analysed."""
-    text = _text(request, pk)
+    text = get_text(request, pk)
     require(text.corpus.can_read(request.user))
     return {"text": text.version.content}
 
 
 @router.delete("/texts/{int:pk}", response=answers(None, 204))
 def delete_text(request: Request, pk: int, purge: bool = False) -> Status:
-    text = _text(request, pk, to_edit=True)
+    text = get_text(request, pk, to_edit=True)
     removal.delete_texts(corpus=text.corpus, user=request.user, texts=[text], purge=purge)
     return Status(204, None)

@@ -9,7 +9,7 @@ from ninja.errors import ValidationError
 
 from corpora.search.segments import StillIndexing
 from stylolib.errors import Refusal
-from stylosite.api import corpora, court, projects, runs, tokens
+from stylosite.api import corpora, court, projects, runs, structure, tokens
 from stylosite.api.common import Stale
 
 api = NinjaAPI(
@@ -19,7 +19,7 @@ api = NinjaAPI(
     auth=tokens.PersonalToken(),
     urls_namespace="api",
 )
-for module in (projects, corpora, runs, court):
+for module in (projects, corpora, structure, runs, court):
     api.add_router("", module.router)
 
 

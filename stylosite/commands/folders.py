@@ -10,6 +10,7 @@ from django.db import transaction
 
 from analysis.models import Run
 from analysis.runs.submitting import submit
+from corpora.curating import splitting
 from corpora.intake.importing import receive
 from corpora.models import Batch, Corpus, Text, Upload
 from projects.accounts import local_user
@@ -33,6 +34,7 @@ def run_on_folders(
     *,
     language: str,
     columns: Sequence[str] = (),
+    split: str = "",
 ) -> tuple[Run, list[dict[str, str]]]:
     """The finished run, and the files that could not be read."""
     subfolders = specs.parse(kind, options).folders
@@ -48,30 +50,36 @@ def run_on_folders(
         # A few questioned messages are too short to show their language.
         likely = mode(text.language for text in texts) if texts else ""
         own = {role: heading for role, heading in choices.items() if role != "author" or not in_question}
-        batch = _receive(project, folder, language, in_question, columns=own, likely_language=likely)
+        into = split if in_question or not questioned else ""
+        batch = _receive(project, folder, language, in_question, into, columns=own, likely_language=likely)
         wait_for(batch.job, helping=True)
         skipped += _skipped(folder, batch)
         found = list(batch.texts().with_labels())
         if not found:
             raise Refusal(f"{folder} holds no text that can be read.")
         # With a folder of questioned texts, unlabelled files among the known ones play no part.
-        texts += [text for text in found if in_question or not questioned or text.author_name]
+        found = [text for text in found if in_question or not questioned or text.known_author]
+        texts += _split(found, into) if into else found
     run = submit(project=project, user=user, kind=kind, options=options, texts=texts)
     wait_for(run.job)
     return Run.objects.get(pk=run.pk), skipped
 
 
 @transaction.atomic
-def _receive(project: Project, folder: Path, language: str, questioned: bool, **said: Any) -> Batch:
+def _receive(project: Project, folder: Path, language: str, questioned: bool, split: str, **said: Any) -> Batch:
     """A folder keeps its corpus from one command to the next, so only changed files are read and tagged again."""
     path = folder.resolve()
     description = (
         f"{'Questioned texts' if questioned else 'Texts'} from {path}{language and f', read as {language}'}"
     )
+    description += split and f", split into {split}"
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
     corpus = project.corpora.filter(description=description).first() or Corpus.objects.create(
         project=project, name=path.name[:200], description=description
     )
+    # Splits are made afresh, so that a changed file can replace its text.
+    for part in corpus.texts.exclude(whole=None).order_by("whole").distinct("whole"):
+        splitting.undo(part=part, user=local_user())
     entries = folder_entries(folder)
     return receive(
         corpus=corpus,
@@ -82,6 +90,22 @@ def _receive(project: Project, folder: Path, language: str, questioned: bool, **
         tag=False,
         **said,
     )
+
+
+def _split(texts: list[Text], into: str) -> list[Text]:
+    """A text that has no such parts stays whole, unless none has."""
+    user, parts, refusals = local_user(), [], []
+    for text in texts:
+        try:
+            parts += splitting.split(text=text, user=user, seen=text.version_id, into=into, tag=False)
+        except Refusal as refusal:
+            parts.append(text)
+            refusals.append(refusal)
+    if len(refusals) == len(texts):
+        raise refusals[0]
+    for cause in refusals:
+        click.echo(f"Left whole. {cause}", err=True)
+    return parts
 
 
 def _skipped(folder: Path, batch: Batch) -> list[dict[str, str]]:

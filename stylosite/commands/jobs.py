@@ -35,6 +35,12 @@ def common_options(command: Command) -> Command:
         click.option(
             "--language", default="", help="The texts' language, such as en. By default it is detected."
         ),
+        click.option(
+            "--split",
+            metavar="INTO",
+            default="",
+            help="Split the questioned texts, or else all, into parts, scenes, acts, chapters, poems or speakers.",
+        ),
     ):
         command = option(command)
     return command
@@ -86,6 +92,7 @@ def _perform(
     questioned: Path | None = None,
     *,
     language: str,
+    split: str,
     settings: tuple[str, ...],
     columns: tuple[str, ...],
     as_json: bool,
@@ -99,7 +106,7 @@ def _perform(
         from stylosite.commands.folders import run_on_folders
 
         finished, skipped = run_on_folders(
-            kind, options, corpus, questioned, language=language, columns=columns
+            kind, options, corpus, questioned, language=language, columns=columns, split=split
         )
         if as_json:
             data = {**finished.report.data, "run": finished.pk, "spec": finished.spec, "skipped": skipped}

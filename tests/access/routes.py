@@ -114,7 +114,15 @@ CORPORA = [
     route("edit-text", KEEPER, "text", get={}, post=LABELS),
     *(
         route(name, KEEPER, "text", post=SEEN)
-        for name in ("cut-text", "restore-cut", "revert-text", "unpool")
+        for name in (
+            "cut-text",
+            "restore-cut",
+            "revert-text",
+            "unpool",
+            "mark-part",
+            "split-text",
+            "undo-split",
+        )
     ),
     route("comment-on-text", MEMBER, "project text", post={"body": "Hm."}),
     route("comment-on-text", RECIPIENT, "receiving text", post={"body": "Hm."}),
@@ -185,6 +193,9 @@ API = [
     route("api:change_text", KEEPER, "text", patch={"author": "B"}),
     route("api:delete_text", KEEPER, "text", delete={}),
     route("api:read_content", READER, "text"),
+    route("api:read_structure", READER, "text"),
+    route("api:split_text", KEEPER, "text", post={"at": [100]}),
+    route("api:undo_split", KEEPER, "text", post={}, status=409),
     route(
         "api:submit_run", EDITOR, "project", post={"corpora": ["{corpus}"], "options": {"method": "delta"}}
     ),

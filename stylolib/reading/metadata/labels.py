@@ -8,6 +8,7 @@ from functools import lru_cache
 from stylolib.reading.cleaning.characters import fold, normalise_characters
 from stylolib.reading.language import language_code
 from stylolib.reading.messages.message import MESSAGE
+from stylolib.reading.metadata.joint import JOINT
 from stylolib.reading.metadata.sheets import Sheet, read_sheet, stem
 
 __all__ = ["Description", "Sheet", "describe", "is_questioned", "read_sheet"]
@@ -22,6 +23,9 @@ _NO_AUTHOR = re.compile(
 # As these are written, since Na is a surname.
 _NOT_AVAILABLE = re.compile(r"#?(?:N[./]? ?[AN]|n[./]? ?[an]|N/a)\.?|NaN|nan|<NA>")
 _EXCERPT_ID = re.compile(r"[^\W\d]{0,7}\d\w{0,8}|[IVX]+|[A-Za-z]")
+_CO_AUTHOR = re.compile(
+    r"co[ _-]?aut(?:ho|eu|o)r(?:s|en)?(?:[ _]?\d)?|(?:second author|collaborator)s?|author[ _]?[2-9]"
+)
 _NO_VALUE = ("", "NA", "N/A", "n/a", "#N/A")
 
 
@@ -54,6 +58,10 @@ def describe(name: str, header: Mapping[str, str], sheet: Sheet | None = None) -
     # An empty author cell is how people mark the text in question.
     facts |= {column: value for column, value in row.items() if value not in _NO_VALUE or column == "author"}
     facts.pop("file", None)
+    if "author" not in facts:
+        facts["author"] = facts.pop(JOINT, "")
+    if facts["author"] and (others := [key for key in row if _CO_AUTHOR.fullmatch(key) and key in facts]):
+        facts["author"] = "; ".join([facts["author"], *map(facts.pop, others)])
     author, work, language = (facts.pop(role, "").strip() for role in ("author", "work", "language"))
     return Description(
         None if is_questioned(author) else author, work or base, language_code(language), facts

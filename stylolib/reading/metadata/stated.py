@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from stylolib.reading.cleaning.characters import fold
 from stylolib.reading.cleaning.headings import is_prose
+from stylolib.reading.metadata.joint import JOINT
 from stylolib.reading.reading import Cut
-
-JOINT = "joint authors"
 
 _NAMES = {
     "author": "author authors auteur autor autore verfasser creator createur",
@@ -28,7 +27,7 @@ def field_named(name: str) -> str | None:
 
 
 def authorship(names: Iterable[str]) -> dict[str, str]:
-    """A joint work is a known text of none of its authors, so they are only noted."""
+    """A joint work is a known text of none of its authors, so no one is its author."""
     distinct = list(dict.fromkeys(filter(None, names)))
     return {JOINT if len(distinct) > 1 else "author": "; ".join(distinct[:50])} if distinct else {}
 

@@ -82,9 +82,9 @@ def test_tokens(tokens):
     assert columns == [["boats", "lay"], ["boat", "lie"], ["N", "V"]]
 
 
-def test_a_joint_work_is_known_for_neither_author():
+def test_a_joint_work_names_its_authors():
     text = imported("play.xml", tei(f"<p>{BOATS}</p>", titled("Play", "Doe", "Roe")).encode())
-    assert (text.description.author, text.description.fields) == (None, {"joint authors": "Doe; Roe"})
+    assert (text.description.author, text.description.fields) == ("Doe; Roe", {})
     assert "several authors" in text.reading.notices[0]
 
 
