@@ -39,7 +39,8 @@ DETAILS = {
     "contrast": "Texts were cut into equal segments, and terms whose Zeta lay more than {threshold} from zero were "
     "taken as markers. Questioned texts had no part in the choice.",
     "rolling": "Windows of {window:,} words were scored along each text and joined by a hidden Markov model, whose "
-    "scale and cost of a change of hand were set on held-out known texts.",
+    "scale and cost of a change of hand were set on held-out known texts. Where a text has scenes or chapters, half of "
+    "the changes were expected at their beginnings.",
     "sweep": "Works were held out in up to {folds} folds, and the best setting's accuracy was estimated by nested "
     "cross-validation. Terms and scales were chosen anew in each fold.",
 }
@@ -76,6 +77,7 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
         about = "." if is_told_below else f": {_continued(options.description())}"
         yield f"The method was {options.title}{about}"
         yield from [DETAILS[options.name]] if options.name in DETAILS else []
+    yield from [f"The texts were limited to {experiment.limit}."] if experiment.limit else []
     yield from filter(None, [Respelling(experiment).description()])
     if isinstance(options, EditionOptions):
         yield from _editions(options)

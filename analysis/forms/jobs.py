@@ -21,6 +21,7 @@ from stylolib.features.terms import TermOptions
 from stylolib.options import Options
 from stylolib.questions import specs
 from stylolib.questions.base import Experiment, MethodExperiment
+from stylolib.questions.limits import LimitOptions
 from stylolib.questions.registry import DEFAULT_METHOD, METHODS
 from stylolib.reading.decoding import decode
 from stylolib.text.documents import MemoryStore
@@ -35,12 +36,13 @@ PLAIN_FIELDS: dict[Any, type[forms.Field]] = {
 LARGEST_LIST_FILE = 2**21
 MOST_GROUPS = 500
 GROUPS: dict[type[Options], str] = {
+    LimitOptions: "Verse, speech and speakers",
     TermOptions: "What to count",
     SelectionOptions: "Which terms to use",
     SpellingOptions: "Editions",
     EditionOptions: "Editions",
     SamplingOptions: "Sampling",
-    SetOptions: "Syntactic features",
+    SetOptions: "Syntax, rhymes and affixes",
 }
 BLANKS = {"authors": "(each in turn)", "fields": "author", "groups": "(the default)"}
 

@@ -57,7 +57,7 @@ def submit(
         raise Refusal(f"A job can take {MOST_TEXTS:,} texts, and this one has {len(snapshots):,}.")
     run = Run.objects.create(
         project=project,
-        name=name or experiment.heading,
+        name=name or ", only ".join(filter(None, [experiment.heading, experiment.limit]))[: Run.LONGEST_NAME],
         kind=kind,
         spec=spec,
         job=start(experiment, snapshots),

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from stylolib.features import lexical, syntactic
+from stylolib.features import lexical, syntactic, verse
+from stylolib.features.affixes import Affixes
+from stylolib.features.selection import TermFilter
 from stylolib.features.sets import FeatureSet
 from stylolib.features.terms import Terms
 from stylolib.options import Options
@@ -30,6 +32,12 @@ FeatureName = Literal[
     "word-richness",
     "hapaxes",
     "waring-herdan",
+    "function-list",
+    "prefixes",
+    "suffixes",
+    "rhyme-words",
+    "line-endings",
+    "line-lengths",
     "graham",
     "syntactic",
     "lexical",
@@ -78,11 +86,22 @@ class SetOptions(Options):
         description="Pass over this many of the very commonest rules.",
     )
 
+    top_endings: int = Field(
+        300,
+        ge=1,
+        le=20_000,
+        title="Most frequent rhymes and affixes",
+        description="How many rhyme words, line endings, prefixes and suffixes to use, of each.",
+    )
+
     def word_set(self) -> FeatureSet:
         return FeatureSet(Terms(), COMMON_WORDS)
 
     def sets_named(self, names: Iterable[FeatureName]) -> list[FeatureSet]:
         """In one order and each once, however the names overlap."""
+        top, unit = self.top_endings, getattr(self.word_set().extractor, "unit", "form")
+        rhymes = verse.RhymeWords(Terms("lemma" if unit == "lemma" else "form"))
+        endings = verse.RhymeWords(Terms(), verse.LETTERS_OF_A_RHYME)
         catalogue: dict[FeatureName, list[FeatureSet]] = {
             "words": [self.word_set()],
             "label-bigrams": [FeatureSet(syntactic.Labels(2), self.top_bigrams, kind="labels")],
@@ -101,6 +120,17 @@ class SetOptions(Options):
             "word-richness": [FeatureSet(lexical.WordRichness())],
             "hapaxes": [FeatureSet(lexical.Hapaxes())],
             "waring-herdan": [FeatureSet(lexical.WaringHerdan())],
+            "function-list": [
+                FeatureSet(Terms(), kind="listed", selection=TermFilter(only_function_words=True))
+            ],
+            "prefixes": [FeatureSet(Affixes("prefix"), top, kind="prefix")],
+            "suffixes": [FeatureSet(Affixes("suffix"), top, kind="suffix")],
+            "rhyme-words": [FeatureSet(rhymes, top, kind="rhyme")],
+            "line-endings": [
+                FeatureSet(verse.LineEndings()),
+                FeatureSet(endings, top, kind="line ending in"),
+            ],
+            "line-lengths": [FeatureSet(verse.LineLengths())],
         }
         chosen = _ungrouped(names)
         return [features for name, sets in catalogue.items() if name in chosen for features in sets]

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from stylolib.errors import Refusal
+from stylolib.features.function_words import function_words
 from stylolib.features.pronouns import pronouns
 from stylolib.features.terms import TermOptions
 from stylolib.reading.formats.frequency_tables import read_word_list
@@ -23,6 +24,7 @@ class TermFilter:
     words: tuple[str, ...] = ()
     stop_words: frozenset[str] = frozenset()
     drop_pronouns: bool = False
+    only_function_words: bool = False
 
     def keep(self, ranked: list[str], samples: Samples, counts: Counts) -> list[str]:
         """Those of the ranked terms that may be used, in order. `counts` are the samples' own."""
@@ -33,8 +35,12 @@ class TermFilter:
             holders = np.bincount(counts.matrix.indices, minlength=len(counts.terms))
             common = {counts.terms[n] for n in np.flatnonzero(100 * holders >= self.culling * len(counts))}
             ranked = [term for term in ranked if term in common]
-        languages = sorted({sample.document.language for sample in samples}) if self.drop_pronouns else []
-        if dropped := self.stop_words.union(*map(pronouns, languages)):
+        languages = sorted({document.language for document in samples.documents})
+        if self.only_function_words:
+            ranked = list(
+                filter(frozenset[str]().union(*map(function_words, languages)).__contains__, ranked)
+            )
+        if dropped := self.stop_words.union(*map(pronouns, languages if self.drop_pronouns else [])):
             ranked = [term for term in ranked if term not in dropped and dropped.isdisjoint(term.split())]
         return ranked
 

@@ -39,6 +39,18 @@ SETS: dict[FeatureName, tuple[str, str]] = {
     "word-richness": ("WordRichness", "The type/token ratio, Simpson's D, Yule's K and Honoré's R."),
     "hapaxes": ("Hapaxes", "The shares of words that are used once, and twice."),
     "waring-herdan": ("WaringHerdan", "The first terms of the Waring–Herdan distribution."),
+    "function-list": (
+        "ListedFunctionWords",
+        "The words of a ready-made list of function words, with no tagger.",
+    ),
+    "prefixes": ("Prefixes", "The commonest first two and three letters of words."),
+    "suffixes": ("Suffixes", "The commonest last two and three letters of words."),
+    "rhyme-words": ("RhymeWords", "The commonest last words of lines of verse."),
+    "line-endings": (
+        "LineEndings",
+        "Run-on, weak, shared and rhymed endings of lines, and their last letters.",
+    ),
+    "line-lengths": ("LineLengths", "The mean length of a line of verse, and the share of each length."),
     "graham": ("GrahamFeatures", "Hirst and Feiguina's lexical features, without parts of speech."),
     "syntactic": ("SyntacticFeatures", "Label bigrams, rewrite rules and the richness of rules."),
     "lexical": ("LexicalFeatures", "Hirst and Feiguina's lexical features, with parts of speech."),

@@ -7,16 +7,19 @@ from typing import ClassVar
 
 from pydantic import Field, SerializeAsAny
 
-from stylolib.cautions import collecting
+from stylolib.cautions import caution, collecting
 from stylolib.editions.options import SpellingOptions
 from stylolib.editions.respelling import Respelling
 from stylolib.editions.segmenting import segmented_alike
 from stylolib.errors import Refusal
 from stylolib.methods.base import Method
 from stylolib.progress import Progress, silently
+from stylolib.questions.limits import LimitOptions
 from stylolib.questions.spelling import spelling_sections
+from stylolib.reading.metadata.joint import JOINT
 from stylolib.reports.schema import Block, Paragraph, Report, Section
 from stylolib.text.documents import Document, authors_of
+from stylolib.wording import listed
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Study:
             raise Refusal("There is no questioned text to attribute: mark at least one text as questioned.")
 
 
-class Experiment(SpellingOptions):
+class Experiment(LimitOptions, SpellingOptions):
     """A job type's options. The class's docstring is its description, for users."""
 
     name: ClassVar[str]
@@ -82,8 +85,16 @@ class Experiment(SpellingOptions):
     def run(self, study: Study) -> Report:
         respelling = Respelling(self)
         with collecting() as cautions:
-            study = replace(study, documents=respelling.documents(segmented_alike(study.documents)))
+            study = replace(study, documents=segmented_alike(study.documents))
+            words = sum(text.word_count for text in study.documents)
+            study = self._limited(study) if self.limit else study
+            _note_joint_works(study)
+            study = replace(study, documents=respelling.documents(study.documents))
             report = self.report(study)
+        if self.limit:
+            left = sum(text.word_count for text in study.documents)
+            note = f"The question was limited to {self.limit}, which leaves {left:,} of the texts' {words:,} words."
+            report.answer.append(f"{note} {report.answer.pop()}" if report.answer[1:] else note)
         report.sections += spelling_sections(respelling, study.documents)
         if cautions:
             blocks: list[Block] = [Paragraph(text=text, caution=True) for text in cautions]
@@ -91,8 +102,24 @@ class Experiment(SpellingOptions):
             report.data["cautions"] = [*report.data.get("cautions", []), *cautions]
         return report
 
+    def _limited(self, study: Study) -> Study:
+        study = replace(study, documents=self.limited(study.documents))
+        try:
+            self.check(study)
+        except Refusal as refusal:
+            raise Refusal(f"Too few of the texts have enough of {self.limit}. {refusal}") from refusal
+        return study
+
     @abstractmethod
     def report(self, study: Study) -> Report: ...
+
+
+def _note_joint_works(study: Study) -> None:
+    if works := list(dict.fromkeys(text.work for text in study.questioned if JOINT in text.fields)):
+        caution(
+            f"By several authors, and so taken as questioned: {listed(works)}. One name for such a work can only say "
+            "whose hand prevails in it."
+        )
 
 
 class MethodExperiment(Experiment):

@@ -214,8 +214,13 @@ class Pitfalls:
         )
 
 
+def _opening(text: str) -> str:
+    """Without the white space that stands for what a question leaves out."""
+    return " ".join(text.lstrip()[:CHARACTERS_SAMPLED].split())
+
+
 def _habit(document: Document) -> str:
-    text = document.text[:CHARACTERS_SAMPLED] if document.is_running_text else ""
+    text = _opening(document.text) if document.is_running_text else ""
     if sum(map(str.isupper, text)) > sum(map(str.islower, text)):
         return "in capitals"
     return "without punctuation" if len(MARK.findall(text)) < len(text) // LONGEST_CLAUSE else ""

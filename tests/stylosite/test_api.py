@@ -19,6 +19,7 @@ from corpora.models import Corpus
 from projects.services import create_project
 from stylosite.api.models import Token
 from tests.building import corpus_of, finished_run, prose, work_off
+from tests.plays import as_tei
 
 
 @pytest.fixture
@@ -217,3 +218,14 @@ def test_a_change_to_what_someone_else_has_changed_is_refused_on_request(call, c
     for tag in (f"{seen}, {theirs['ETag']}", f"W/{theirs['ETag']}", "*"):
         assert change("Theirs", tag).status_code == 200
     assert call("patch", path, {key: "Mine"}).json()[key] == "Mine"
+
+
+def test_a_play_is_described_split_and_made_whole_again(call, project):
+    play = corpus_of(project, {"A; B_Mill.xml": as_tei()}).texts.get()
+    assert call("get", f"texts/{play.pk}").json()["authors"] == ["A", "B"]
+    scenes = call("get", f"texts/{play.pk}/structure").json()["divisions"]["scenes"]
+    assert call("post", f"texts/{play.pk}/split", {"into": "poems"}).status_code == 409
+    parts = call("post", f"texts/{play.pk}/split", {"into": "marks", "at": [scenes[2]["start"]]}).json()
+    assert [(part["work"], part["words"]) for part in parts] == [("Mill", 324), ("Mill", 144)]
+    assert call("get", f"texts/{play.pk}").status_code == 404
+    assert call("post", f"texts/{parts[1]['id']}/undo-split").json()["id"] == play.pk

@@ -5,6 +5,7 @@ import pytest
 
 from stylolib.questions.reference import reference_page
 from tests.building import prose
+from tests.plays import as_text, scene
 
 
 @pytest.fixture
@@ -63,3 +64,12 @@ def test_a_refusal_is_one_line(site, folders, arguments, reason):
 def test_the_options_page_is_current():
     page = Path(__file__).parents[2] / "docs" / "options.md"
     assert page.read_text() == reference_page(), "run: stylosite options > docs/options.md"
+
+
+def test_the_questioned_texts_can_be_split_and_follow_their_files(site, folders):
+    for styles in ([0, 1], [1, 0, 0]):
+        (folders[1] / "Play.txt").write_text(as_text([scene(style, n, 20) for n, style in enumerate(styles)]))
+        finished = site.stylosite("attribute", *folders, "--method", "delta", "--split", "scenes", "--json")
+        letter, *scenes = json.loads(finished.stdout)["results"]
+        assert (letter["file"], scenes[1]["file"]) == ("A_Letter.txt", "Play 2 Act 1, scene 2")
+        assert [own["author"] for own in scenes] == ["AB"[style] for style in styles]

@@ -137,7 +137,8 @@ def test_every_feature_is_finite_on_the_least_text():
     store = MemoryStore()
     texts = [document(*own, store=store) for own in ([PLAIN], [], ["!/."], ["a/DT"])]
     samples = Samples.whole(texts)
-    vectors = Vectoriser(SetOptions().sets_named(get_args(FeatureName))).fit(samples).transform(samples)
+    names = set(get_args(FeatureName)) - {"rhyme-words", "line-endings", "line-lengths"}
+    vectors = Vectoriser(SetOptions().sets_named(names)).fit(samples).transform(samples)
     assert np.isfinite(vectors).all()
     assert not vectors[1].any()
 

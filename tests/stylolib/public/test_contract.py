@@ -19,6 +19,7 @@ from stylolib.public.classifiers import CLASSIFIERS, CalibratedClassifier, TextE
 from stylolib.public.transformers import SETS, TRANSFORMERS
 from stylolib.questions.registry import METHODS
 from tests.building import WORDS, prose
+from tests.plays import verse
 
 TEXTS = [prose(style, seed, 300) for style in range(3) for seed in range(2)]
 AUTHORS = list("AABBCC")
@@ -115,11 +116,12 @@ def test_a_classifier_agrees_with_the_job_whatever_holds_the_texts_and_labels(na
 @every_transformer
 def test_a_transformer_names_its_columns_and_treats_each_text_alone(name):
     transformer = getattr(stylosite, name)().set_output(transform="pandas")
-    table = transformer.fit_transform(TEXTS)
+    texts = [verse(n // 2, n, 30) for n in range(6)] if name.startswith(("Rhyme", "Line")) else TEXTS
+    table = transformer.fit_transform(texts)
     assert table.shape[0] == 6
     assert table.columns.is_unique
     assert np.isfinite(table.to_numpy()).all()
     assert table.mean().to_numpy() == pytest.approx(0, abs=1e-6)
-    alone = pickle.loads(pickle.dumps(transformer)).transform(TEXTS[3:4])
+    alone = pickle.loads(pickle.dumps(transformer)).transform(texts[3:4])
     assert alone.to_numpy() == pytest.approx(table[3:4].to_numpy())
     assert clone(transformer).get_params() == transformer.get_params()
