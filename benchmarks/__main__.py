@@ -19,6 +19,7 @@ BENCHMARKS = {
     "disputes": True,
     "verification": True,
     "collaborations": True,
+    "plays": True,
     "label_bigrams": True,
     "parsing": True,
     "pages": True,

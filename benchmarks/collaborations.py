@@ -1,6 +1,8 @@
 """Boundaries between hands, on texts spliced from held-out novels and on the same novels left whole.
 
-python -m benchmarks.collaborations [--corpus novels-fr] [--pairs | --outsiders]
+With --plays: Henry VIII against Spedding's division, Psyché against its preface, and other plays spliced and whole.
+
+python -m benchmarks.collaborations [--corpus novels-fr] [--pairs | --outsiders | --plays]
 """
 
 import argparse
@@ -10,12 +12,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from benchmarks import scenes
 from benchmarks.novels import add_corpora_argument, folds, load
 from stylolib.questions.base import Study
 from stylolib.questions.registry import METHODS
 from stylolib.questions.rolling import Rolling
 from stylolib.reading.layers import tokens_within
-from stylolib.reading.reading import Stretch
+from stylolib.reading.reading import Excerpt
 from stylolib.text.documents import Document, MemoryStore, authors_of
 from stylolib.text.samples import Sample
 from stylolib.text.tokens import Tokens
@@ -45,7 +48,7 @@ def spliced(works: Sequence[Document], random: np.random.Generator) -> Case:
     texts = [stretch.text.rstrip() for stretch in stretches]
     offsets = np.cumsum([0, *(len(text) + 1 for text in texts[:-1])]).tolist()
     layers = [
-        tokens_within(stretch.document.tagged, [Stretch("", stretch.start, stretch.start + len(text))])
+        tokens_within(stretch.document.tagged, [Excerpt("", stretch.start, stretch.start + len(text))])
         for stretch, text in zip(stretches, texts, strict=True)
     ]
     store = works[0].store
@@ -88,7 +91,10 @@ def main() -> None:
     parser.add_argument("--method", default="auto")
     parser.add_argument("--pairs", action="store_true", help="only the two spliced authors are candidates")
     parser.add_argument("--outsiders", action="store_true", help="read whole works by no candidate")
+    parser.add_argument("--plays", action="store_true", help="read plays scene by scene")
     arguments = parser.parse_args()
+    if arguments.plays:
+        return scenes.main(arguments.corpora / "cases")
     random, tally = np.random.default_rng(0), Counter[str]()
     for known, held in folds(load(arguments.corpus, arguments.corpora)):
         ring = [held[number] for number in random.permutation(len(held))]
@@ -105,7 +111,7 @@ def main() -> None:
                 tally += measure(own, candidates, arguments.method)
         else:
             tally += measure([case for own in cases for case in own], known, arguments.method)
-    show(tally)
+    return show(tally)
 
 
 def show(tally: Counter[str]) -> None:

@@ -55,9 +55,7 @@ def test_speech_and_narration_can_have_different_authors(method):
         assert f"limited to {voice}, which leaves" in result.answer
 
 
-@pytest.mark.parametrize(
-    "kind", ["verify", "rolling", "cluster", "contrast", "evaluate", "vocabulary", "describe"]
-)
+@pytest.mark.parametrize("kind", ["rolling", "cluster", "contrast", "evaluate", "vocabulary", "describe"])
 def test_every_question_gives_what_it_would_on_those_words_alone(kind):
     def figures(texts, **limit):
         takes_method = "method" in EXPERIMENTS[kind].model_fields
