@@ -78,7 +78,7 @@ def _receive(project: Project, folder: Path, language: str, questioned: bool, sp
         project=project, name=path.name[:200], description=description
     )
     # Splits are made afresh, so that a changed file can replace its text.
-    for part in corpus.texts.exclude(whole=None).order_by("whole").distinct("whole"):
+    for part in corpus.texts.exclude(whole=None).order_by("whole_id").distinct("whole_id"):
         splitting.undo(part=part, user=local_user())
     entries = folder_entries(folder)
     return receive(

@@ -70,6 +70,7 @@ def test_the_questioned_texts_can_be_split_and_follow_their_files(site, folders)
     for styles in ([0, 1], [1, 0, 0]):
         (folders[1] / "Play.txt").write_text(as_text([scene(style, n, 20) for n, style in enumerate(styles)]))
         finished = site.stylosite("attribute", *folders, "--method", "delta", "--split", "scenes", "--json")
+        assert finished.returncode == 0, finished.stderr
         letter, *scenes = json.loads(finished.stdout)["results"]
         assert (letter["file"], scenes[1]["file"]) == ("A_Letter.txt", "Play 2 Act 1, scene 2")
         assert [own["author"] for own in scenes] == ["AB"[style] for style in styles]
