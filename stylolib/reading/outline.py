@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from stylolib.reading.cleaning.drama import play_cuts
 from stylolib.reading.divisions import UNNUMBERED, Division, divisions_in, number_of, word_for
-from stylolib.reading.reading import HEADING, SPEAKER, Cut
+from stylolib.reading.reading import HEADING, SPEAKER, Cut, disjoint
 from stylolib.text.structure import LETTER, SPEECH, Span
 from stylolib.text.verse import verse_lines
 
@@ -34,6 +35,9 @@ class _Node:
 
 def outline(source: str, cuts: Sequence[Cut], marked: Sequence[Span] = ()) -> list[Span]:
     """`marked` is what a reader found in the markup. Headings and labels stand in for a kind that it lacks."""
+    if not marked and not any(cut.reason == SPEAKER for cut in cuts):
+        # Earlier releases left a plain play's labels in its text.
+        cuts = disjoint([*cuts, *play_cuts(source, 0, len(source))])
     headings = [cut for cut in cuts if cut.reason == HEADING]
     labels = [cut for cut in cuts if cut.reason == SPEAKER]
     nodes = list(_marked(source, [span for span in marked if span.kind == MARKED], headings))
@@ -113,14 +117,16 @@ def _is_verse(text: str) -> bool:
 def _labelled(source: str, labels: Sequence[Cut], headings: Sequence[Cut]) -> Iterator[Span]:
     for cut, following in pairwise([*sorted([*labels, *headings]), Cut(len(source), 0, "")]):
         if cut.reason == SPEAKER:
-            yield Span(cut.start, following.start, SPEECH, speaker_in(source[cut.start : cut.end]))
+            yield Span(cut.end, following.start, SPEECH, speaker_in(source[cut.start : cut.end]))
 
 
 def _with_speakers(source: str, spans: Sequence[Span], labels: Sequence[Cut]) -> Iterator[Span]:
     by_start = {_first_visible(source, label): label for label in labels}
     for span in spans:
-        if span.kind == SPEECH and not span.name and (label := by_start.get(span.start)):
-            span = span._replace(name=speaker_in(source[label.start : label.end]))
+        if span.kind == SPEECH and (label := by_start.get(span.start)):
+            span = span._replace(
+                start=label.end, name=span.name or speaker_in(source[label.start : label.end])
+            )
         yield span
 
 

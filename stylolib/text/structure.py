@@ -154,7 +154,7 @@ def moved(spans: Iterable[Span], excerpts: Iterable[tuple[str, int, int]]) -> li
     result = []
     for span in spans:
         first, last = bisect_right(ends, span.start), bisect_right(starts, span.end - 1) - 1
-        if first <= last:
+        if first <= last and span.start < span.end:
             start, end = max(span.start, starts[first]), min(span.end, ends[last])
             result.append(Span(start + shifts[first], end + shifts[last], *span[2:]))
     return result

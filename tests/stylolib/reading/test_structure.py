@@ -96,6 +96,13 @@ def test_structure_holds_whichever_cuts_are_restored(seed):
         assert all(word in said for word in spoken([scene]))
 
 
+def test_a_play_that_was_stored_with_its_labels_has_speakers():
+    reading = read("a.txt", as_text().encode())
+    old = replace(reading, cuts=tuple(cut for cut in reading.cuts if cut.reason != "Speaker"))
+    found = Structure(old.text, old.spans)
+    assert words(found, found.speakers["Old Widow"]) == spoken(SCENES, "Old Widow")
+
+
 @pytest.mark.parametrize(
     ("heading", "expected"),
     [
