@@ -29,6 +29,8 @@ _LABEL = regex.compile(
     rf"|(?P<name>(?:{_TITLE}|\d )?{_NAME}(?: (?:{_NAME}|\d\d?|de|du|of|von)){{0,3}}))"
     r"(?: ?[(\[][^\n()\[\]]{1,200}[)\]])?"
     r"(?P<mark>[.:](?: ?—)?(?= |\n)|：| —|(?=\n))"
+    # With no mark at all, only the change of case ends the label.
+    r"|\n(?P<capitals>\p{Lu}{2}[\p{Lu}'-]*+(?: \p{Lu}{2}[\p{Lu}'-]*+(?!\w)){0,4}+)(?P<mark>)(?= [^\p{Ll}\s])"
 )
 _NOT_A_NAME = re.compile(
     r"m|mrs?|ms|dr|st|mme|mlle|no|yes|oui|non|ja|nein|from|to|b?cc|date|sent|subject|re|fwd?|p\.? ?s|n\.? ?b|note"
@@ -36,7 +38,7 @@ _NOT_A_NAME = re.compile(
     re.IGNORECASE,
 )
 _DIRECTION = re.compile(
-    r"\[[^\[\]]{1,1000}+\]\.?|\[(?:Exit|Exeunt)[^\n\]]*+"
+    r"\[[^\[\]]{1,1000}+\]\.?|\[(?:Exit|Exeunt)[^\n\]]*+|(?<=\n)\([^a-z()\n][^()\n]{1,1000}+(?<=\.)\)(?=\n)"
     r"|(?<=\n\n)(?:\([^()]{1,1000}+\)\.?|(?:Re-enter|Enter|Exit|Exeunt|Manet)\b(?:[^\n]|\n(?!\n)){0,500}+)(?=\n\n|\Z)"
 )
 _CAST = re.compile(

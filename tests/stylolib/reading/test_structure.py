@@ -43,6 +43,7 @@ def check_play(found):
         "{NAME}\n\n{speech}",
         "{NAME}. {speech}",
         "{NAME}: {speech}",
+        "{NAME}  {speech}",
         "{NAME}, aside.\n{speech}",
         "{NAME}.--{speech}",
         "{NAME} (softly).\n{speech}",
