@@ -75,7 +75,7 @@ def purge_losses_of_versions(versions: Sequence[int], user: User) -> list[str]:
 def _with_parts(texts: Sequence[Text]) -> list[Text]:
     """With the hidden texts that have their words: those pooled into them, and those that they were split from."""
     texts = [*texts, *Text.including_parts.filter(pool__in=texts)]
-    return [*texts, *Text.including_parts.filter(pk__in={text.whole_id for text in texts})]
+    return [*texts, *Text.including_parts.filter(pk__in={text.whole_id for text in texts if text.whole_id})]
 
 
 def _answers(texts: Iterable[Text], versions: Sequence[int]) -> list[str]:

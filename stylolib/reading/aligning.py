@@ -20,7 +20,7 @@ def carried(spans: Iterable[Span], old: str, new: str, *, same_lines: bool = Fal
     old_starts, new_starts = (
         list(accumulate((len(line) + 1 for line in lines), initial=0)) for lines in (old_lines, new_lines)
     )
-    is_parallel = same_lines and len(old_lines) == len(new_lines)
+    is_parallel = old == new or (same_lines and len(old_lines) == len(new_lines))
     partners = range(len(old_lines)) if is_parallel else _partners(old_lines, new_lines)
 
     @lru_cache(maxsize=8)
@@ -54,9 +54,9 @@ def trimmed(span: Span, text: str) -> Iterator[Span]:
 
 def _partners(old: list[str], new: list[str]) -> list[int]:
     """For each old line, the new one that has its words or, failing that, stands in its place."""
-    keys = ([_NOT_OF_WORDS.sub("", line) for line in lines] for lines in (old, new))
+    old_keys, new_keys = ([_NOT_OF_WORDS.sub("", line) for line in lines] for lines in (old, new))
     return [
         min(first + step, max(last - 1, first), len(new) - 1)
-        for _, start, end, first, last in SequenceMatcher(None, *keys).get_opcodes()
+        for _, start, end, first, last in SequenceMatcher(None, old_keys, new_keys).get_opcodes()
         for step in range(end - start)
     ]

@@ -110,10 +110,9 @@ def tokens_within(tokens: Tokens, stretches: Sequence[Excerpt]) -> Tokens:
         kept[inside] = tokens.ends[inside] <= end
         shifts[inside] = length + len(gap) - start
         length += len(gap) + end - start
-    firsts = np.unique((np.cumsum(kept) - kept)[tokens.sentences])
     return Tokens(
         (tokens.starts + shifts)[kept],
         (tokens.ends + shifts)[kept],
         {name: Column(column.strings, column.ids[kept]) for name, column in tokens.columns.items()},
-        firsts[firsts < kept.sum()].astype(np.int32),
+        tokens.sentences_among(kept),
     )

@@ -49,11 +49,10 @@ class LimitingStore(RereadingStore):
     def reread(self, original: Document, layer: Layer) -> Tokens:
         tokens = original.layer(layer)
         kept = self._limited[original].keeps(tokens.starts)
-        firsts = np.unique((np.cumsum(kept) - kept)[tokens.sentences])
         columns = {
             name: Column(own.strings, own.ids[kept]).compacted() for name, own in tokens.columns.items()
         }
-        sentences = firsts[firsts < kept.sum()].astype(np.int32)
+        sentences = tokens.sentences_among(kept)
         return replace(
             tokens, starts=tokens.starts[kept], ends=tokens.ends[kept], columns=columns, sentences=sentences
         )

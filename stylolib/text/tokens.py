@@ -105,6 +105,11 @@ class Tokens:
         first, last = np.searchsorted(self.starts, np.array([start, end], np.int32))
         return slice(int(first), int(last))
 
+    def sentences_among(self, kept: NDArray[np.bool_]) -> Ints:
+        """Where sentences begin once only these tokens are left."""
+        firsts: NDArray = np.unique((np.cumsum(kept) - kept)[self.sentences])
+        return firsts[firsts < kept.sum()].astype(np.int32)
+
     @classmethod
     def join(cls, pieces: Sequence["Tokens"], offsets: Sequence[int]) -> Self:
         """Put together the layers of consecutive pieces, which begin at these character offsets."""
