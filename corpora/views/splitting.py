@@ -18,10 +18,12 @@ from stylolib.errors import Refusal
 from stylolib.text.works import PART_OF
 
 
-def _back(text: Text, data: QueryDict, marks: list[int], **query: Any) -> HttpResponse:
+def _back(
+    text: Text, data: QueryDict, marks: list[int], fragment: str | None = None, **query: Any
+) -> HttpResponse:
     query |= {"mark": sorted(set(marks)), "seen": text.version_id} if marks else {}
     query |= {"part": page} if (page := whole_number(data.get("part"))) > 1 else {}
-    return redirect(reverse("text", args=[text.pk], query=query, fragment="split"))
+    return redirect(reverse("text", args=[text.pk], query=query, fragment=fragment))
 
 
 @require_POST
@@ -37,7 +39,7 @@ def mark(request: Request, pk: int) -> HttpResponse:
         if len(marks) == MOST_MARKS:
             raise Refusal(f"A split takes {MOST_MARKS} marks: split the text now, and then its last part.")
         place = editing.place_of(text.version, typed) if typed else whole_number(data["start"])
-        return _back(text, data, [*marks, place])
+        return _back(text, data, [*marks, place], "split")
     return _back(text, data, marks, begins=typed)
 
 

@@ -94,6 +94,8 @@ class Rolling(ClosedSet, MethodExperiment):
         )
         test = held_out_test(tracks, self.windows, self.seed)
         trust = _trust(test, whole_works=can_hold_out_works(study.known))
+        if pitfalls.levelling and pitfalls.levelling.pervasive:
+            trust += " The editions differ, and whatever levelling missed flatters that test."
         doubts = [doubt.text for text in study.questioned if (doubt := pitfalls.doubt(text))][:MOST_TOLD]
         if self.closed_set:
             doubts += self.assumption([])
@@ -287,8 +289,8 @@ def _sentence(segmentation: Segmentation) -> str:
     text = f"In “{title}” the hand {'changes' if sure else 'seems to change'} {times}: {_in_order(segmentation)}."
     if unsure > 0.5:
         return (
-            f"{text} But {unsure:.0%} of it is not firmly attributed, and a single author who is not among the "
-            "candidates can look like this too."
+            f"{text} But stretches that make up {unsure:.0%} of it are not firmly attributed, and a single author "
+            "who is not among the candidates can look like this too."
         )
     return f"{text} Stretches that make up {unsure:.0%} of it are not firmly attributed." if unsure else text
 

@@ -60,7 +60,7 @@ class Structure:
 
     @cached_property
     def speakers(self) -> dict[str, list[Span]]:
-        """In order of appearance. Words that several say together are no one's."""
+        """In order of appearance. Several who speak together count as a speaker of their own."""
         found: dict[str, list[Span]] = {}
         for speech in self._of(SPEECH):
             if speech.name:

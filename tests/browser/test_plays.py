@@ -15,7 +15,7 @@ def test_a_play_goes_from_upload_to_a_figure_and_is_split_at_a_mark(page, site):
     page.get_by_role("button", name="Upload").click()
     page.get_by_role("link", name="A & B_The Mill.xml").click()
     play = page.url
-    expect(page.get_by_text("Structure: 3 scenes, 2 acts, 2 speakers, 100% verse")).to_be_visible()
+    expect(page.get_by_text("Structure: 3 parts, 2 speakers, 100% verse")).to_be_visible()
 
     page.get_by_role("link", name="Browsing").first.click()
     page.get_by_role("link", name="Ask a question").first.click()
@@ -38,7 +38,7 @@ def test_a_play_goes_from_upload_to_a_figure_and_is_split_at_a_mark(page, site):
         }"""
     )
     page.get_by_role("button", name="Begin a part here").click()
-    page.get_by_role("button", name="Split into 3 scenes, and at the mark").dblclick()
+    page.get_by_role("button", name="Split into scenes, and at the mark").dblclick()
     page.get_by_role("link", name="The Mill 2 Act 1, scene 1, part 2").click()
     page.get_by_text("Part of A & B_The Mill.xml").click()
     page.get_by_role("button", name="Undo the split").click()

@@ -92,7 +92,7 @@ def band(
         rule = {
             "type": "rule",
             "color": "white",
-            "strokeWidth": 1 if len(parts) < 100 else 0.25,
+            "strokeWidth": 2 if len(parts) < 100 else 0.25,
             "aria": False,
         }
         edges = [{"from": part["from"]} for part in parts[1:]]

@@ -50,7 +50,7 @@ _OUTSIDE_DIVISIONS = {
     "bibliography": "Citation",
 }
 _OUTER_MATTER = frozenset(("front", "back"))
-_LONGEST_NAME = 100
+_LONGEST_NAME, _MOST_VOICES = 100, 3
 _BREAKS = frozenset(("lb", "pb", "cb", "gb"))
 # These hold only elements, so white space in them is the file's layout.
 _WITHOUT_TEXT = frozenset(("choice", "app", "rdgGrp", "subst"))
@@ -109,9 +109,10 @@ class TeiText(Writer):
         if name == "l":
             self.begin_span(VERSE_LINE, BROKEN_OFF if attributes.get("part") in ("I", "M") else "")
         elif name in ("sp", "u", "said", "q"):
-            ids = [who.lstrip("#") for who in attributes.get("who", "").split()[:20]]
+            ids = [who.lstrip("#") for who in attributes.get("who", "").split()[: _MOST_VOICES + 1]]
             names = [next((h.people[who] for h in self._headers if h.people.get(who)), who) for who in ids]
-            self.begin_span(SPEECH, one_line(" and ".join(names))[:_LONGEST_NAME])
+            speaker = " and ".join(names) if len(names) <= _MOST_VOICES else "Several"
+            self.begin_span(SPEECH, one_line(speaker)[:_LONGEST_NAME])
         elif name == "lg" and self._is_poem(attributes):
             self.begin_span(MARKED, "poem", attributes.get("n", ""))
         elif _DIVISION.fullmatch(name) and _OUTER_MATTER.isdisjoint(self.path):
