@@ -22,7 +22,7 @@ class Record(BaseModel):
 
 
 class Layer(Record):
-    layer: Literal["words", "tagged", "uncut"]
+    layer: Literal["words", "tagged", "uncut", "structure"]
     language: str
     tool: str
     data: Blob
@@ -76,6 +76,7 @@ class Comment(Record):
 class Text(Labels):
     earlier_versions: list[Place]
     pooled_into: Name | None
+    split_from: Name | None = None
     comments: list[Comment]
 
 

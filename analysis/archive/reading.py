@@ -21,6 +21,7 @@ from stylolib.reading import limits
 from stylolib.reading.archives import Archive
 from stylolib.reports.schema import Report
 from stylolib.text.overlap import fingerprint
+from stylolib.text.structure import from_layer
 from stylolib.text.tokens import Tokens
 
 ARCHIVED = " (from an archive)"
@@ -101,9 +102,11 @@ class _Reader:
             if entry.file:
                 version.upload_id = self._upload(entry.corpus, entry.file)
         version.save()
+        uncut = entry.characters + sum(len(text) for seam in entry.cuts for _, text in seam.parts)
         for layer in entry.layers:
             data = self._blob(layer.data)
-            if not Tokens.is_sound(data, entry.characters):
+            length = uncut if layer.layer in ("uncut", "structure") else entry.characters
+            if not Tokens.is_sound(data, length):
                 raise _damaged("a text's tokens do not match it")
             # Renamed, or this server would take these tags for its own and copy them to other projects.
             tool = (
@@ -116,6 +119,8 @@ class _Reader:
             )
             if layer.layer == Annotation.Layer.WORDS:
                 made.fingerprint = fingerprint(made.tokens())
+            elif layer.layer == Annotation.Layer.STRUCTURE:
+                from_layer(made.tokens())  # raises if a column is missing
             made.save()
         return version.pk
 
@@ -138,6 +143,7 @@ class _Reader:
         if not all(self.contents.versions[entry.version].content for entry in entries):
             raise _damaged("a text has no content")
         works = labelling.works_for(corpus, ((entry.author, entry.work) for entry in entries))
+        wholes = {entry.split_from for entry in entries}
         texts = Text.objects.bulk_create(
             Text(
                 corpus=corpus,
@@ -145,6 +151,7 @@ class _Reader:
                 work=works[entry.author, entry.work],
                 language=entry.language,
                 fields=entry.fields,
+                is_split=entry.name in wholes,
                 version_id=self.versions[entry.version],
             )
             for entry in entries
@@ -153,6 +160,8 @@ class _Reader:
         for text, entry in zip(texts, entries, strict=True):
             if entry.pooled_into:
                 Text.objects.filter(pk=text.pk).update(pool=by_name[entry.pooled_into])
+            if entry.split_from:
+                Text.objects.filter(pk=text.pk).update(whole=by_name[entry.split_from])
             if earlier := [self.versions[place] for place in entry.earlier_versions]:
                 Version.objects.filter(pk__in=earlier).update(former_text=text)
             self._comments(entry.comments, text=text)

@@ -102,9 +102,12 @@ class Writer:
                 version=self._version(text.version_id),
                 earlier_versions=earlier[text.pk],
                 pooled_into=text.pool.name if text.pool else None,
+                split_from=text.whole.name if text.whole else None,
                 comments=_comments(self.comments[None, text.pk]),
             )
-            for text in Text.including_parts.filter(corpus=corpus).select_related("work__author", "pool")
+            for text in Text.including_parts.filter(corpus=corpus).select_related(
+                "work__author", "pool", "whole"
+            )
         ]
         return manifest.Corpus(name=corpus.name, description=corpus.description, texts=texts)
 

@@ -24,6 +24,7 @@ from stylolib.questions.base import Experiment, MethodExperiment
 from stylolib.questions.limits import LimitOptions
 from stylolib.questions.registry import DEFAULT_METHOD, METHODS
 from stylolib.reading.decoding import decode
+from stylolib.reading.metadata.joint import sole_author
 from stylolib.text.documents import MemoryStore
 from stylolib.text.tagging.models import can_tag
 from stylolib.wording import listed
@@ -189,7 +190,8 @@ class JobForm(forms.Form):
     def _menu(self, menu: str) -> list[str]:
         if menu == "fields":
             return sorted({*self._metadata, "work", "language", "corpus"})
-        authors = sorted(set(Author.objects.filter(corpus__in=self.available).values_list("name", flat=True)))
+        names = Author.objects.filter(corpus__in=self.available).values_list("name", flat=True)
+        authors = sorted(set(filter(sole_author, names)))
         pairs = sorted(f"{key}={value}" for key, values in self._metadata.items() for value in values)
         return authors if menu == "authors" else [*authors, *pairs[:MOST_GROUPS]]
 

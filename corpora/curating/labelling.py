@@ -95,7 +95,7 @@ def set_work(*, corpus: Corpus, texts: Sequence[Text], title: str) -> None:
     texts = _locked(corpus, texts)
     if len(authors := {text.author_name or "questioned" for text in texts}) > 1:
         raise Refusal(
-            f"A work has one author, and these texts are of {listed(sorted(authors))}: choose one's texts."
+            f"A work's texts have the same author, and these are of {listed(sorted(authors))}: choose one's texts."
         )
     _move(corpus, texts, lambda text: label(text.author_name, title))
 

@@ -66,7 +66,9 @@ def run_on_folders(
 
 
 @transaction.atomic
-def _receive(project: Project, folder: Path, language: str, questioned: bool, split: str, **said: Any) -> Batch:
+def _receive(
+    project: Project, folder: Path, language: str, questioned: bool, split: str, **said: Any
+) -> Batch:
     """A folder keeps its corpus from one command to the next, so only changed files are read and tagged again."""
     path = folder.resolve()
     description = (

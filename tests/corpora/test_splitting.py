@@ -182,3 +182,18 @@ def test_a_joint_work_is_never_a_known_sample(project, owner, tmp_path):
         ]
         assert any(caution.startswith("By several authors") for caution in data["cautions"])
     assert not changes(run)
+
+
+def test_a_file_s_own_tokens_are_split_and_archived_with_their_cuts(project, owner):
+    def words(text):
+        return "".join(f'<w lemma="{word}" pos="X">{word}</w>' for word in text.replace(".", "").split())
+
+    chapters = (
+        f'<div type="chapter"><head>{words("On it")}</head><p>{words(prose(0, n, 24))}</p></div>'
+        for n in (1, 2)
+    )
+    text = corpus_of(project, {"A_Tale.xml": f"<TEI><text>{''.join(chapters)}</text></TEI>"}).texts.get()
+    second = split(text, owner)[1].version
+    assert second.annotations.get(layer="tagged").tokens()["lemma"].values() == second.content.split()
+    export_project(project=project, user=owner, to=(file := io.BytesIO()))
+    assert import_project(data=file.getvalue(), user=owner).corpora.get().texts.count() == 2
