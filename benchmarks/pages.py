@@ -62,7 +62,7 @@ def passages(corpora: Path) -> Iterator[tuple[str, Tokens]]:
             yield novel.text[start:end], Tokens(tokens.starts, tokens.ends, columns, tokens.sentences)
 
 
-def fill(corpus: "Corpus", corpora: Path) -> None:
+def fill(corpus: Corpus, corpora: Path) -> None:
     from corpora.curating import labelling
     from corpora.intake.importing import new_version, receive
     from corpora.models import Annotation, Text, Upload, Version
@@ -110,7 +110,7 @@ def fill(corpus: "Corpus", corpora: Path) -> None:
     print(f"Indexing took {time.process_time() - start:.0f} CPU seconds.")
 
 
-def addresses(corpus: "Corpus", batch: "Batch") -> Iterator[tuple[str, str]]:
+def addresses(corpus: Corpus, batch: Batch) -> Iterator[tuple[str, str]]:
     from corpora.models import Selection
 
     assert corpus.project

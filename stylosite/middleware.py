@@ -71,7 +71,7 @@ def spooled_admin_uploads(get_response: Handler) -> Handler:
 def _has_too_many_parts(request: HttpRequest) -> bool:
     try:
         request.FILES  # noqa: B018 - this reads the body
-    except (TooManyFilesSent, RequestDataTooBig):
+    except TooManyFilesSent, RequestDataTooBig:
         return True
     return False
 

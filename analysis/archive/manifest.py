@@ -35,7 +35,7 @@ class File(Record):
     received_name: str = ""
     received_digest: Annotated[str, Field(pattern=r"^(?:[0-9a-f]{64})?$")] = ""
     # For a message, the file that was split.
-    container: "File | None" = None
+    container: File | None = None
 
 
 class Seam(Record):

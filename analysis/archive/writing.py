@@ -24,7 +24,7 @@ def export_project(*, project: Project, user: User, to: IO[bytes]) -> None:
     record(project=project, user=user, did="exported the project")
 
 
-def write(to: IO[bytes], writer: Callable[[ZipFile], "Writer"]) -> None:
+def write(to: IO[bytes], writer: Callable[[ZipFile], Writer]) -> None:
     with ZipFile(to, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(manifest.MANIFEST, json.dumps(writer(archive).contents().model_dump(mode="json")))
 

@@ -92,7 +92,7 @@ def exhibits_of(run: Run, supposed: Collection[str]) -> list[Exhibit]:
     return exhibits
 
 
-def _describe(exhibit: Exhibit, part: str, row: dict[str, Any] | None, history: "_History") -> None:
+def _describe(exhibit: Exhibit, part: str, row: dict[str, Any] | None, history: _History) -> None:
     if row is None or not row["file_digest"]:
         exhibit.gap = "file no longer kept"
     elif (

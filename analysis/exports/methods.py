@@ -111,6 +111,9 @@ def _editions(options: EditionOptions) -> Iterator[str]:
     masked = {"stop word": options.stop_words(), "name": options.masked_names()}
     if lists := [counted(len(words), noun) for noun, words in masked.items() if words]:
         yield f"The analyst had {listed(lists)} masked."
+    if (typing := getattr(options, "typing", "editor")) != "editor" and options.use_punctuation:
+        when = "" if typing == "writer" else ", if the known texts showed that no editor had typed them"
+        yield f"Support vector machines also read short stretches as typed{when}."
     if not options.use_punctuation:
         yield "Punctuation was ignored."
 

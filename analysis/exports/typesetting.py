@@ -22,4 +22,4 @@ if __name__ == "__main__":
 
     layout = Path(__file__).with_name("full_report.typ").read_bytes()
     inputs = {"content": sys.stdin.buffer.read().decode()}
-    sys.stdout.buffer.write(typst.compile(layout, font_paths=[*sys.argv[1:]], sys_inputs=inputs))
+    sys.stdout.buffer.write(typst.compile(layout, font_paths=[*sys.argv[1:]], sys_inputs=inputs))  # type: ignore[misc]

@@ -24,11 +24,11 @@ ABOUT_PASSAGES = frozenset({"rolling"})
 # These can neither move a cut nor join words into a term. Any other option must keep its default.
 FREE_OPTIONS = frozenset(
     # Which texts, and which labels.
-    {"candidate", "classify_by", "colour_by", "group", "against"}
+    {"candidate", "classify_by", "colour_by", "group", "against", "only_text"}
     # Which single terms.
     | {"unit", "punctuation", "numbers", "contractions", "hyphens", "merge_pronouns", "sharp_s", "use_tags"}
     | {"mfw", "start_rank", "min_texts", "culling", "drop_pronouns", "word_list", "stop_list"}
-    | {"names", "use_punctuation", "spelling"}
+    | {"names", "use_punctuation", "spelling", "typing"}
     | {"features", "rows", "combination", "top_bigrams", "top_rules", "skip_rules", "top_endings"}
     # What is done with the counts.
     | {"method", "methods", "verifier", "distance", "distances", "compare", "level", "count_questioned"}

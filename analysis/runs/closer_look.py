@@ -14,7 +14,8 @@ from stylolib.questions.attribute import Attribute
 
 
 def offers_closer_look(run: Run) -> bool:
-    return run.kind == Attribute.name and run.job.state == Job.State.DONE and not run.spec.get("only_text")
+    is_of_one_text = run.spec.get("only_text") or run.spec.get("together")
+    return run.kind == Attribute.name and run.job.state == Job.State.DONE and not is_of_one_text
 
 
 @transaction.atomic

@@ -39,7 +39,7 @@ def unpublish(request: Request, pk: int) -> HttpResponse:
 def published(request: HttpRequest, token: str) -> HttpResponse:
     try:
         run = Run.objects.get(publication=publication_signer().unsign(token))
-    except (BadSignature, Run.DoesNotExist):
+    except BadSignature, Run.DoesNotExist:
         return render(request, "analysis/published.html", status=404)
     report = for_outsiders(run.report)
     # The template gets these values and not the run, so that it cannot lead into the project.

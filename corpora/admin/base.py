@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin import ActionLocation
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -46,13 +47,24 @@ class Curated(ModelAdmin):
     def has_delete_permission(self, request: Request, obj: Any = None) -> bool:
         return False
 
-    def get_actions(self, request: Request) -> dict[str, Any]:
+    def get_actions(
+        self, request: Request, action_location: ActionLocation = ActionLocation.CHANGE_LIST
+    ) -> dict[str, Any]:
         """The stock deletion lists everything related, other people's runs included."""
-        return {name: one for name, one in super().get_actions(request).items() if name != "delete_selected"}
+        return {
+            name: one
+            for name, one in super().get_actions(request, action_location).items()
+            if name != "delete_selected"
+        }
 
-    def response_action(self, request: Request, queryset: QuerySet[Any]) -> HttpResponse | None:
+    def response_action(
+        self,
+        request: Request,
+        queryset: QuerySet[Any],
+        action_location: ActionLocation = ActionLocation.CHANGE_LIST,
+    ) -> HttpResponse | None:
         try:
-            return super().response_action(request, queryset)
+            return super().response_action(request, queryset, action_location)
         except Refusal as refusal:
             messages.error(request, str(refusal))
             return redirect(request.get_full_path())

@@ -57,7 +57,7 @@ def survey_editions(context: UnitContext, corpus: int) -> None:
             if _labels(corpus) == texts:
                 survey = {"digest": _digest(texts), "findings": found}
                 EditionSurvey.objects.update_or_create(corpus_id=corpus, defaults=survey)
-    except (TextRemoved, Corpus.DoesNotExist):
+    except TextRemoved, Corpus.DoesNotExist:
         return
 
 

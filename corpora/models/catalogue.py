@@ -140,7 +140,7 @@ def in_sight(path: str = "") -> Q:
 class _WithoutParts(models.Manager["Text"]):
     """A text that is pooled or split stays out of sight, so that no job can meet its words twice."""
 
-    def get_queryset(self) -> models.QuerySet["Text"]:
+    def get_queryset(self) -> models.QuerySet[Text]:
         return super().get_queryset().filter(in_sight())
 
 

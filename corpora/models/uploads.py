@@ -42,7 +42,7 @@ class Batch(models.Model):
         names = self.uploads.filter(outcome__in=outcomes).values("name")
         return Text.objects.filter(corpus=self.corpus_id, name__in=names)
 
-    def tables(self) -> models.QuerySet["Upload"]:
+    def tables(self) -> models.QuerySet[Upload]:
         """Its files of messages whose columns can be changed."""
         return self.uploads.filter(outcome=Upload.Outcome.MESSAGES).exclude(columns=[])
 

@@ -55,7 +55,7 @@ def index_corpus(context: UnitContext, corpus: int) -> None:
             if not (more := _extend(corpus, Annotation.Layer.WORDS)):
                 _compare(corpus)
                 more = _extend(corpus, Annotation.Layer.TAGGED)
-    except (IntegrityError, Corpus.DoesNotExist):
+    except IntegrityError, Corpus.DoesNotExist:
         more = Corpus.objects.filter(pk=corpus).exists()  # something was deleted meanwhile
     if more:
         add_units(context.job, "index_corpus", [{"corpus": corpus}], stage=context.unit.stage + 1)

@@ -59,7 +59,7 @@ class Scope:
     record: Corpus | Selection
 
     @classmethod
-    def of(cls, request: Request, kind: str, pk: int) -> "Scope":
+    def of(cls, request: Request, kind: str, pk: int) -> Scope:
         return cls(request, kind, (get_corpus if kind == "corpus" else get_selection)(request, pk))
 
     @property

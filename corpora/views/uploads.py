@@ -52,7 +52,7 @@ def upload(request: Request, pk: int) -> HttpResponse:
     request.upload_handlers = [SpoolingHandler(request)]
     try:
         return _receive(request, corpus)
-    except (TooManyFilesSent, RequestDataTooBig):
+    except TooManyFilesSent, RequestDataTooBig:
         return _refuse(request, corpus, TOO_MUCH)
 
 

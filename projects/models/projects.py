@@ -11,10 +11,10 @@ class AccountManager(UserManager["User"]):
 
     use_in_migrations = False
 
-    def create_user(self, *arguments: Any, **fields: Any) -> "User":
+    def create_user(self, *arguments: Any, **fields: Any) -> User:
         return super().create_user(*arguments, **fields).vouch_for_address()
 
-    def create_superuser(self, *arguments: Any, **fields: Any) -> "User":
+    def create_superuser(self, *arguments: Any, **fields: Any) -> User:
         return super().create_superuser(*arguments, **fields).vouch_for_address()
 
 

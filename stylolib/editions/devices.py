@@ -23,7 +23,7 @@ class Convention(NamedTuple):
     name: str
     made: str
     plain: str
-    undo: str | Callable[["regex.Match[str]"], str]
+    undo: str | Callable[[regex.Match[str]], str]
     is_also_habit: bool = False
 
     def undone(self, text: str) -> str:

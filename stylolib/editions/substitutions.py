@@ -111,7 +111,7 @@ def _holds_out(own: Floats, other: Floats, sizes: Floats, halves: NDArray[np.boo
         _divided(own[:, ~half], other[:, ~half], sizes, _side(own[:, half], other[:, half]))[0].sum()
         for half in (halves, ~halves)
     ]
-    return sum(foretold) >= FEWEST_PAIRS - 1
+    return int(sum(foretold)) >= FEWEST_PAIRS - 1
 
 
 def _are_several_words(pairs: list[tuple[str, str]]) -> bool:

@@ -43,7 +43,7 @@ class Runs:
         before = np.append(0, np.cumsum(marked))
         return before[self.lasts + 1] > before[self.firsts]
 
-    def __getitem__(self, kept: NDArray) -> "Runs":
+    def __getitem__(self, kept: NDArray) -> Runs:
         return Runs(self.hashes[kept], self.firsts[kept], self.lasts[kept])
 
 
@@ -81,7 +81,7 @@ class HashedCounts:
         bounds = np.append(0, np.cumsum(widths)).astype(np.int32)
         return cls(terms, sparse.csr_array((counts, columns, bounds), (len(widths), len(terms))))
 
-    def take(self, rows: Indices) -> "HashedCounts":
+    def take(self, rows: Indices) -> HashedCounts:
         return HashedCounts(self.terms, self.values[rows])
 
     def with_terms(self, terms: NDArray[np.int32]) -> sparse.csr_array:

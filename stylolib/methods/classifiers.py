@@ -42,9 +42,9 @@ def _means(vectors: Floats, owners: Indices) -> Floats:
 class CentroidsClassifier(Classifier):
     """Tibshirani, Hastie, Narasimhan and Chu (2002)."""
 
-    spec: "ShrunkenCentroids"
+    spec: ShrunkenCentroids
 
-    def __init__(self, spec: "ShrunkenCentroids") -> None:
+    def __init__(self, spec: ShrunkenCentroids) -> None:
         self.spec = spec
 
     def fit_vectors(self, vectors: Floats, owners: Indices) -> Self:
@@ -89,9 +89,9 @@ class ShrunkenCentroids(VectorOptions, Method):
 
 
 class BayesClassifier(Classifier):
-    spec: "NaiveBayes"
+    spec: NaiveBayes
 
-    def __init__(self, spec: "NaiveBayes") -> None:
+    def __init__(self, spec: NaiveBayes) -> None:
         self.spec = spec
 
     def fit_vectors(self, vectors: Floats, owners: Indices) -> Self:
@@ -136,9 +136,9 @@ class NaiveBayes(VectorOptions, Method):
 
 
 class LogisticClassifier(Classifier):
-    spec: "Logistic"
+    spec: Logistic
 
-    def __init__(self, spec: "Logistic") -> None:
+    def __init__(self, spec: Logistic) -> None:
         self.spec = spec
 
     def fit_vectors(self, vectors: Floats, owners: Indices) -> Self:
@@ -148,7 +148,7 @@ class LogisticClassifier(Classifier):
         scores = self.scale_.transform(vectors)
         # Scaling the penalty makes one setting suit five features and five thousand.
         model = LogisticRegression(
-            C=10 / self.spec.penalty / scores.shape[1], class_weight="balanced", max_iter=500
+            alpha=self.spec.penalty * scores.shape[1] / 10, class_weight="balanced", max_iter=500
         )
         self.model_ = model.fit(scores, owners)
         if model.n_iter_.max() >= model.max_iter:

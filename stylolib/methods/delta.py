@@ -18,7 +18,7 @@ from stylolib.text.samples import Samples
 
 
 class DistanceAttributor(Nearest):
-    def __init__(self, spec: "Delta") -> None:
+    def __init__(self, spec: Delta) -> None:
         self.spec = spec
 
     @property
@@ -66,7 +66,7 @@ class LabbeAttributor(DistanceAttributor):
 class _TitleOfDistance:
     """So that a result by Eder's Delta is not reported under Burrows's name."""
 
-    def __get__(self, method: "Delta | None", kind: type["Delta"]) -> str:
+    def __get__(self, method: Delta | None, kind: type[Delta]) -> str:
         title = TITLES[method.distance if method else kind.model_fields["distance"].default]
         return title[0].upper() + title[1:]
 
@@ -95,7 +95,7 @@ class CosineDelta(Delta):
 
 
 class NeighboursAttributor(Attributor):
-    def __init__(self, spec: "Neighbours") -> None:
+    def __init__(self, spec: Neighbours) -> None:
         self.spec = spec
 
     def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self:

@@ -31,7 +31,7 @@ PcaMatrix = Annotated[
 
 
 class PcaAttributor(Nearest):
-    def __init__(self, spec: "Pca") -> None:
+    def __init__(self, spec: Pca) -> None:
         self.spec = spec
 
     def _learn(self, samples: Samples) -> None:

@@ -141,7 +141,7 @@ def held_out_test(tracks: Sequence[Track], windows: Windows, seed: int) -> dict[
         around, inset = _part(host, 2 * length, random), _part(guest, length, random)
         at = len(around) // 2
         path = segmenters[host.fold].authors(np.insert(around, at, inset, axis=0))
-        noticed += (path[at : at + len(inset)] == guest.author).mean() > 0.5 and len(set(path)) > 1
+        noticed += float((path[at : at + len(inset)] == guest.author).mean()) > 0.5 and len(set(path)) > 1
         tried.append(len(inset) * step)
     paths = [segmenters[track.fold].authors(track.scores, track.divisions) for track in tracks]
     right = np.concatenate([path == track.author for path, track in zip(paths, tracks, strict=True)])

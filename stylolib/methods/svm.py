@@ -107,7 +107,7 @@ def evenness(frequencies: Floats, works: Indices) -> Floats:
 
 
 class SvmAttributor(Attributor):
-    def __init__(self, spec: "Svm") -> None:
+    def __init__(self, spec: Svm) -> None:
         self.spec = spec
 
     def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self:

@@ -35,7 +35,7 @@ class Specificity:
     def __init__(self, options: SpecificityOptions) -> None:
         self.extractor, self.options = options.terms(), options
 
-    def fit(self, corpus: Samples) -> "Specificity":
+    def fit(self, corpus: Samples) -> Specificity:
         counts, smoothing = corpus.counts(self.extractor), self.options.smoothing
         vocabulary = len(counts.ranked())
         # With fewer texts than the threshold asks for, the terms common to all of them are the nearest thing.
@@ -62,7 +62,7 @@ class Specificity:
 
 
 class ZScoreAttributor(Nearest):
-    def __init__(self, spec: "ZScore") -> None:
+    def __init__(self, spec: ZScore) -> None:
         self.spec = spec
 
     @property

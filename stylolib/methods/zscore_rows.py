@@ -23,29 +23,29 @@ class ZScores:
     expected: Floats
 
     @classmethod
-    def of(cls, counts: sparse.csr_array, lengths: Floats, chances: Floats) -> "ZScores":
+    def of(cls, counts: sparse.csr_array, lengths: Floats, chances: Floats) -> ZScores:
         roots, deviations = np.sqrt(np.maximum(lengths, 1)), np.sqrt(chances * (1 - chances))
         observed = _rescaled(counts, 1 / roots)
         observed.data /= deviations.take(observed.indices)
         return cls(observed, roots, chances / deviations)
 
-    def __getitem__(self, rows: Indices | slice) -> "ZScores":
+    def __getitem__(self, rows: Indices | slice) -> ZScores:
         return ZScores(self.observed[rows], self.roots[rows], self.expected)
 
     def full(self) -> Floats:
         return self.observed.toarray() - np.outer(self.roots, self.expected)
 
-    def means(self, groups: Floats) -> "ZScores":
+    def means(self, groups: Floats) -> ZScores:
         """`groups` is groups by rows, with 1 for a member."""
         shares = sparse.csr_array(groups / np.maximum(groups.sum(axis=1, keepdims=True), 1))
         return ZScores(shares @ self.observed, shares @ self.roots, self.expected)
 
-    def levelled(self) -> "ZScores":
+    def levelled(self) -> ZScores:
         """Z grows with the root of a text's length; giving every row one size cancels that."""
         sizes = np.sqrt(np.maximum(self._squares / len(self.expected), 1e-12))
         return ZScores(_rescaled(self.observed, 1 / sizes), self.roots / sizes, self.expected)
 
-    def distances(self, others: "ZScores") -> Floats:
+    def distances(self, others: ZScores) -> Floats:
         """The mean squared difference between each of these rows and each of the others."""
         step, products = max(CELLS_AT_ONCE // len(self.expected), 1), []
         for start in range(0, max(len(self.roots), 1), step):

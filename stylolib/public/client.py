@@ -51,7 +51,7 @@ class Client:
     def __repr__(self) -> str:
         return f"<Client of {self.url}>"
 
-    def project(self, name: str | int) -> "Project":
+    def project(self, name: str | int) -> Project:
         """Your project of this number or name. A name that none has makes a new one."""
         if not isinstance(name, str):
             return Project(self, self.call("GET", f"projects/{int(name)}")["id"])

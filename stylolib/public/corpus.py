@@ -44,17 +44,17 @@ class Corpus(Sequence[Document]):
             return Corpus(self[name] for name in which)
         return Corpus(self._documents[place] for place in np.arange(len(self))[which])
 
-    def __add__(self, other: "Corpus") -> "Corpus":
+    def __add__(self, other: Corpus) -> Corpus:
         if not isinstance(other, Corpus):
             return NotImplemented
         return Corpus([*self, *other], self.skipped | other.skipped)
 
     @property
-    def known(self) -> "Corpus":
+    def known(self) -> Corpus:
         return Corpus(document for document in self if document.author is not None)
 
     @property
-    def questioned(self) -> "Corpus":
+    def questioned(self) -> Corpus:
         return Corpus(document for document in self if document.author is None)
 
     @property
@@ -75,7 +75,7 @@ class Corpus(Sequence[Document]):
         """To pass as `groups`. Each begins with its author, since two authors' works may share a title."""
         return [": ".join(filter(None, [document.author, document.work])) for document in self]
 
-    def split(self, into: Into = "parts", at: Iterable[int] = ()) -> "Corpus":
+    def split(self, into: Into = "parts", at: Iterable[int] = ()) -> Corpus:
         """The scenes, acts, chapters, poems, sections, books or speakers of each text, which stay one work.
 
         By default each is split at its finest divisions, and one that has none stays whole. `at` gives
@@ -101,7 +101,7 @@ class Corpus(Sequence[Document]):
                 documents.append(replace(made, **labels, fields=fields))
         return Corpus(documents, self.skipped)
 
-    def table(self) -> "DataFrame":
+    def table(self) -> DataFrame:
         """A row for each text, with its labels, its length and the fields of its metadata."""
         from pandas import DataFrame, Index
 

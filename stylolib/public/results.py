@@ -87,7 +87,7 @@ class Result:
         self._texts = {block.document: text_of(block.document) for block in self.report.blocks(Shading)}
 
     @cached_property
-    def tables(self) -> Titled["DataFrame"]:
+    def tables(self) -> Titled[DataFrame]:
         """Every table as a pandas DataFrame, with its numbers unrounded."""
         from pandas import DataFrame
 

@@ -16,6 +16,7 @@ from stylolib.methods.base import Method
 from stylolib.progress import Progress, silently
 from stylolib.questions.limits import LimitOptions
 from stylolib.questions.spelling import spelling_sections
+from stylolib.questions.titles import titled
 from stylolib.reading.metadata.joint import JOINT
 from stylolib.reports.schema import Block, Paragraph, Report, Section
 from stylolib.text.documents import Document, authors_of
@@ -85,7 +86,7 @@ class Experiment(LimitOptions, SpellingOptions):
     def run(self, study: Study) -> Report:
         respelling = Respelling(self)
         with collecting() as cautions:
-            study = replace(study, documents=segmented_alike(study.documents))
+            study = replace(study, documents=segmented_alike(titled(study.documents)))
             words = sum(text.word_count for text in study.documents)
             study = self._limited(study) if self.limit else study
             _note_joint_works(study)

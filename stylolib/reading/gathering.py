@@ -30,7 +30,8 @@ def gather(entries: Iterable[Entry | Problem], choices: Choices, likely_language
             skipped[name] = entry.cause
         elif files.setdefault(name, entry.data) != entry.data:
             skipped[name] = intake.SAME_NAME
-    names, rows, found, notices = set(files), [], {}, []
+    names, rows, found = set(files), [], {}
+    notices: list[str] = []
     read_first = sorted(name for name in files if is_sheet(name) or format_of(name, files[name]))
     for name in sorted(read_first, key=intake.is_main_sheet):
         data = files.pop(name)

@@ -34,22 +34,22 @@ class Reading:
     source: str
     cuts: tuple[Cut, ...] = ()
     header: Mapping[str, str] = field(default_factory=dict)
-    source_tokens: "Tokens | None" = None
+    source_tokens: Tokens | None = None
     notices: tuple[str, ...] = ()
     is_running_text: bool = True
     as_typed: str = field(default="", compare=False, repr=False)
     is_message: bool = False
-    marked: "tuple[Span, ...] | None" = field(default=None, repr=False)
+    marked: tuple[Span, ...] | None = field(default=None, repr=False)
 
     @cached_property
-    def outline(self) -> "tuple[Span, ...]":
+    def outline(self) -> tuple[Span, ...]:
         """The structure of the source. Without markup, the headings and speakers among the cuts give it."""
         from stylolib.reading.outline import outline
 
         return tuple(outline(self.source, disjoint(self.cuts))) if self.marked is None else self.marked
 
     @cached_property
-    def spans(self) -> "list[Span]":
+    def spans(self) -> list[Span]:
         """The structure of `text`."""
         from stylolib.text.structure import moved
 
@@ -60,7 +60,7 @@ class Reading:
         return apply_cuts(self.source, self.cuts)
 
     @cached_property
-    def tokens(self) -> "Tokens | None":
+    def tokens(self) -> Tokens | None:
         """The file's own tokens, if it has any, with offsets into `text`."""
         if self.source_tokens is None or not self.cuts:
             return self.source_tokens

@@ -23,7 +23,7 @@ class Link(Part):
     search: str = ""
 
     @classmethod
-    def to(cls, sample: "Sample") -> Self:
+    def to(cls, sample: Sample) -> Self:
         start, end = (0, 0) if sample.is_whole else (sample.start, sample.end)
         return cls(text=sample.document.title, document=sample.document.id, start=start, end=end)
 

@@ -19,7 +19,7 @@ class Node:
     label: str
     start: int
     end: int
-    children: list["Node"]
+    children: list[Node]
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,12 +65,12 @@ class Counts:
         return cls(Vocabulary(list(names)), sparse.csr_array(values), np.ones(len(values), np.int64))
 
     @classmethod
-    def stack(cls, parts: Iterable["Counts"]) -> "Counts":
+    def stack(cls, parts: Iterable[Counts]) -> Counts:
         """Rows of several tables, with terms in alphabetical order so that ties fall the same way always."""
         return cls.joined(parts).alphabetical()
 
     @classmethod
-    def joined(cls, parts: Iterable["Counts"]) -> Self:
+    def joined(cls, parts: Iterable[Counts]) -> Self:
         """Rows of several tables, of which only one need be in memory at a time."""
         numbers = Numbering()
         pieces = []
@@ -82,7 +82,7 @@ class Counts:
         matrix = sparse.csr_array((data, columns, bounds), (len(totals), len(numbers)))
         return cls(Vocabulary(list(numbers)), matrix, totals)
 
-    def alphabetical(self) -> "Counts":
+    def alphabetical(self) -> Counts:
         order = sorted(range(len(self.terms)), key=self.terms.__getitem__)
         places = np.argsort(order).astype(np.int32)
         parts = self.matrix.data, places.take(self.matrix.indices), self.matrix.indptr
@@ -96,7 +96,7 @@ class Counts:
     def __len__(self) -> int:
         return len(self.totals)
 
-    def __getitem__(self, rows: Indices) -> "Counts":
+    def __getitem__(self, rows: Indices) -> Counts:
         if np.array_equal(rows, np.arange(len(self))) and rows.dtype != bool:
             return self
         return Counts(self.vocabulary, self.matrix[rows], self.totals[rows])

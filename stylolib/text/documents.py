@@ -18,24 +18,24 @@ Layer = Literal["words", "tagged"]
 
 
 class Store(Protocol):
-    def text(self, document: "Document") -> str: ...
+    def text(self, document: Document) -> str: ...
 
-    def as_typed(self, document: "Document") -> str:
+    def as_typed(self, document: Document) -> str:
         """All of the document's file, with its own spacing and marks. Empty if its format loses them."""
 
-    def tokens(self, document: "Document", layer: Layer) -> Tokens: ...
+    def tokens(self, document: Document, layer: Layer) -> Tokens: ...
 
-    def structure(self, document: "Document") -> Structure: ...
+    def structure(self, document: Document) -> Structure: ...
 
-    def fingerprints(self, documents: Sequence["Document"]) -> list[bytes]: ...
+    def fingerprints(self, documents: Sequence[Document]) -> list[bytes]: ...
 
     def remember(
-        self, layer: Layer, keys: Mapping["Document", str], compute: Callable[["Document"], bytes]
+        self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[Document], bytes]
     ) -> Iterable[bytes]:
         """What `compute` derives from a layer of each document, in order. It is kept under the key."""
 
     def remember_together(
-        self, layer: Layer, keys: Mapping["Document", str], compute: Callable[[], bytes]
+        self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[], bytes]
     ) -> bytes:
         """What `compute` derives from all these documents, in this order."""
 
@@ -61,10 +61,12 @@ class Document:
     is_running_text: bool = True
     # Texts that share one of these are held out together, even if their authors differ.
     ties: tuple[Hashable, ...] = ()
+    # What a result calls it, if not its file's name.
+    given_title: str = ""
 
     @property
     def title(self) -> str:
-        return title_of(self.name)
+        return self.given_title or title_of(self.name)
 
     @property
     def text(self) -> str:

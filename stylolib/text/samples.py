@@ -46,7 +46,7 @@ class Sample:
     def word_count(self) -> int:
         return self.document.word_count if self.is_whole else len(self.word_starts)
 
-    def words(self, first: int, last: int) -> "Sample":
+    def words(self, first: int, last: int) -> Sample:
         """From the word after `first` others up to the end of word `last`, with the marks that follow it."""
         start = int(self.word_starts[first]) if first else self.start
         return Sample(
@@ -72,7 +72,7 @@ class Bag(Sample):
     def drawn(self, counts: NDArray) -> NDArray[np.int64]:
         """Its share of the stretch's counts."""
         whole = counts.round().astype(np.int64)
-        share = min(round(whole.sum() * self.size / self.document.word_count), whole.sum())
+        share = min(round(int(whole.sum()) * self.size / self.document.word_count), int(whole.sum()))
         return np.random.default_rng(self.seed).multivariate_hypergeometric(whole, share, method="count")
 
 
@@ -96,7 +96,7 @@ class Samples:
     def __iter__(self) -> Iterator[Sample]:
         return map(self._all.__getitem__, self._rows.tolist())
 
-    def take(self, rows: ArrayLike) -> "Samples":
+    def take(self, rows: ArrayLike) -> Samples:
         """A subset, by positions or by a mask."""
         subset = Samples([])
         subset._all, subset._rows, subset._counts = self._all, self._rows[np.asarray(rows)], self._counts

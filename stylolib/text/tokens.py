@@ -51,7 +51,7 @@ class Column:
         return cls(list(numbers), ids)
 
     @classmethod
-    def join(cls, columns: Iterable["Column"]) -> Self:
+    def join(cls, columns: Iterable[Column]) -> Self:
         numbers = Numbering()
         parts = [numbers.of(column.strings).take(column.ids) for column in columns]
         return cls(list(numbers), np.concatenate([no_ints(), *parts]))
@@ -65,7 +65,7 @@ class Column:
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
         return np.fromiter(map(bool, map(test, self.strings)), bool, len(self.strings))[self.ids]
 
-    def expanded(self, parts: "Column", sizes: NDArray) -> tuple["Column", Ints]:
+    def expanded(self, parts: Column, sizes: NDArray) -> tuple[Column, Ints]:
         """With each item replaced by its string's parts, and the item that each came from.
 
         `parts` lists those of every string in turn, and `sizes` says how many each has: none, one or several.
@@ -74,7 +74,7 @@ class Column:
         ids = parts.ids[ranges((np.cumsum(sizes) - sizes)[self.ids], repeats)]
         return Column(parts.strings, ids), np.repeat(np.arange(len(self), dtype=np.int32), repeats)
 
-    def compacted(self) -> "Column":
+    def compacted(self) -> Column:
         """Without the strings that no item uses."""
         is_used = np.bincount(self.ids, minlength=len(self.strings)) > 0
         numbers = np.cumsum(is_used, dtype=np.int32) - 1
@@ -111,7 +111,7 @@ class Tokens:
         return firsts[firsts < kept.sum()].astype(np.int32)
 
     @classmethod
-    def join(cls, pieces: Sequence["Tokens"], offsets: Sequence[int]) -> Self:
+    def join(cls, pieces: Sequence[Tokens], offsets: Sequence[int]) -> Self:
         """Put together the layers of consecutive pieces, which begin at these character offsets."""
         firsts = np.cumsum([0, *map(len, pieces[:-1])]).tolist()
         return cls(

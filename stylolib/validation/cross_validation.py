@@ -61,7 +61,7 @@ class Validation:
 
 
 def validate(
-    method: "Method",
+    method: Method,
     known: Samples,
     protocol: Protocol = "work-held-out",
     *,

@@ -35,7 +35,7 @@ class Tuning:
 
 
 def compare(
-    methods: Sequence["Method"],
+    methods: Sequence[Method],
     known: Samples,
     *,
     most_folds: int,
@@ -66,7 +66,7 @@ def compare(
     return _choose(known, held_out, answers, inner)
 
 
-def _predicted(method: "Method", training: Samples, test: Samples, seed: int) -> NDArray[np.str_]:
+def _predicted(method: Method, training: Samples, test: Samples, seed: int) -> NDArray[np.str_]:
     """Blank where the setting leaves nothing to learn from."""
     blank = np.full(len(test), "")
     if len(set(training.authors.tolist())) < 2:

@@ -44,7 +44,7 @@ def extract(file: Path, as_json: bool) -> None:
         click.echo(output.encode(errors="replace"))
 
 
-def _report(name: str, text: "Imported") -> dict[str, Any]:
+def _report(name: str, text: Imported) -> dict[str, Any]:
     reading, description = text.reading, text.description
     return {
         "file": name,

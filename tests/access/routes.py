@@ -143,6 +143,7 @@ RUNS = [
     route("edit-run", EDITOR, "run", get={}, post=NAMED),
     route("delete-run", OWNER, "run", get={}, post={}),
     *(route(name, EDITOR, "run", post={}) for name in ("cancel-run", "retry-run", "repeat-run", "pin-run")),
+    route("closer-look", EDITOR, "run", post={"text": "Unknown_Five.txt"}),
     *(route(name, OWNER, "run", post={}) for name in ("publish-run", "unpublish-run")),
     route("published", PUBLIC, "published_token"),
     route("comment-on-run", MEMBER, "run", post={"body": "Hm."}),

@@ -53,7 +53,7 @@ class Command:
         try:
             with kombu.Connection(self.broker, transport_options={"max_retries": 0}) as connection:
                 return connection.default_channel.client.ping() and self.sql("select true")
-        except (psycopg.OperationalError, kombu.exceptions.OperationalError):
+        except psycopg.OperationalError, kombu.exceptions.OperationalError:
             return False
 
     def finish(self):

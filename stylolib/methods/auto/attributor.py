@@ -59,7 +59,7 @@ class Tested:
 
 
 class AutoAttributor(Attributor):
-    def __init__(self, spec: "Auto", seed: int = 0) -> None:
+    def __init__(self, spec: Auto, seed: int = 0) -> None:
         self.spec = spec
         self.seed = seed
 

@@ -41,7 +41,7 @@ class Stretches:
         sizes = np.array([max(sample.word_count, 1) for sample in samples], float)
         return cls(sources, sizes, list(map(HashedCounts.of, tallies)))
 
-    def of_blocks(self, blocks: Indices) -> "Stretches":
+    def of_blocks(self, blocks: Indices) -> Stretches:
         firsts, ends = np.searchsorted(self.sources, [blocks, blocks + 1])
         rows, sources = ranges(firsts, ends - firsts), np.repeat(np.arange(len(blocks)), ends - firsts)
         return Stretches(sources, self.sizes[rows], [view.take(rows) for view in self.views])
@@ -74,7 +74,7 @@ class Blocks:
         counts = [_rooted(HashedCounts.of(part), sizes) for part in tallies]
         return cls(sizes, counts, stretches, preparation.messages)
 
-    def take(self, rows: Indices) -> "Blocks":
+    def take(self, rows: Indices) -> Blocks:
         stretches = self.stretches and self.stretches.of_blocks(rows)
         return Blocks(
             self.sizes[rows], [view.take(rows) for view in self.views], stretches, self.are_messages

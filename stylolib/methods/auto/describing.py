@@ -41,7 +41,7 @@ class Example(NamedTuple):
     tokens: int
     place: tuple[int, int, int, int]
 
-    def overlaps(self, other: "Example") -> bool:
+    def overlaps(self, other: Example) -> bool:
         return self.place[:2] == other.place[:2] and max(self.place[2], other.place[2]) <= min(
             self.place[3], other.place[3]
         )

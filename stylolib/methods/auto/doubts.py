@@ -6,6 +6,7 @@ from stylolib.methods.answers import Doubt
 from stylolib.methods.subjects import Coverage
 from stylolib.wording import listed
 
+MORE_MESSAGES = "More messages by the same writer, judged together."
 UNUSUAL = Doubt(
     "unlike the known texts",
     "The text uses common words more unusually than the known texts do, as happens with another genre, an imitation "

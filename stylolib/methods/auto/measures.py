@@ -44,16 +44,16 @@ class Measures:
     departures: NDArray
 
     @classmethod
-    def stack(cls, measures: Sequence["Measures"]) -> "Measures":
+    def stack(cls, measures: Sequence[Measures]) -> Measures:
         return cls(*map(np.concatenate, zip(*(vars(each).values() for each in measures), strict=True)))
 
     def __len__(self) -> int:
         return len(self.parts)
 
-    def changed(self, change: Callable[[NDArray], NDArray]) -> "Measures":
+    def changed(self, change: Callable[[NDArray], NDArray]) -> Measures:
         return Measures(*map(change, vars(self).values()))
 
-    def joined(self, members: sparse.csr_array) -> "Measures":
+    def joined(self, members: sparse.csr_array) -> Measures:
         """Longer passages, each made of those that its row of `members` marks."""
         sizes = members @ self.sizes
         weights = sparse.csr_array(members * self.sizes / sizes[:, None]).astype(np.float32)
@@ -63,7 +63,7 @@ class Measures:
 
         return replace(self.changed(mean), sizes=sizes)
 
-    def by_group(self, groups: NDArray) -> "Measures":
+    def by_group(self, groups: NDArray) -> Measures:
         return self.joined(summing(groups, np.ones(len(groups))))
 
     @property

@@ -64,7 +64,7 @@ class Model:
         as_outsider = np.zeros((len(blocks.sizes), TOTALS, 0 if authors is None else count), np.float32)
         for weights, margins, overlap, scale in self._views(blocks):
             scores += weights[:, :, None] * scale(margins, overlap)[:, None]
-            for author in np.unique(authors) if count > 2 and authors is not None else []:
+            for author in np.unique(authors).tolist() if count > 2 and authors is not None else []:
                 own = authors == author
                 others = np.insert(scale(*scores_without(author, margins[own], overlap)), author, 0, axis=1)
                 as_outsider[own] += weights[own, :TOTALS, None] * others[:, None]

@@ -27,7 +27,7 @@ class Layout:
     # Works that stand under several authors have one number here.
     copies: Indices
 
-    def take(self, rows: Indices) -> "Layout":
+    def take(self, rows: Indices) -> Layout:
         return Layout(self.sizes[rows], self.works[rows], self.authors[rows], self.copies[rows])
 
     @property

@@ -45,7 +45,7 @@ class ShortModel:
     """`views` are keyed by their number. `overlap` is the inner product of the authors' weights."""
 
     views: dict[int, Weights]
-    offsets: Floats
+    offsets: NDArray[np.float32]
     overlap: Floats
 
     @classmethod

@@ -40,7 +40,7 @@ class Trials:
     def words(self) -> Floats:
         return self.measures.sizes * BLOCK_WORDS
 
-    def by_length(self) -> Iterator["Trials"]:
+    def by_length(self) -> Iterator[Trials]:
         """In up to four classes, each of enough passages to calibrate on."""
         order = np.argsort(self.words, kind="stable")
         for rows in map(np.sort, np.array_split(order, np.clip(len(order) // FEWEST_IN_CLASS, 1, 4))):
@@ -50,7 +50,7 @@ class Trials:
                 self.measures.changed(itemgetter(rows)),
             )
 
-    def joined(self, blocks: int, groups: Indices, *, step: int) -> "Trials":
+    def joined(self, blocks: int, groups: Indices, *, step: int) -> Trials:
         """Runs of this many passages inside each group, or the whole group if it has fewer.
 
         A run that crosses from one text of a work into another is represented by its first passage.

@@ -89,7 +89,7 @@ class Judge:
             if is_enough and np.exp(rung.log_words) > 1.5 * words:
                 return doubts.longer_text(np.exp(rung.log_words))
         if self.preparation.messages:
-            return "More messages by the same writer, judged together."
+            return doubts.MORE_MESSAGES
         return (
             f"More known works by {' and by '.join(sorted(self.authors[author] for author in ranking[:2]))}."
         )
@@ -110,7 +110,8 @@ class Judge:
         """A message has too little of any one line. But its words, which no device changes, must not object."""
         if log_odds.max() - log_odds[best] <= OBJECTION:
             return None
-        return doubts.disagreement(self.authors[best], {"wording": self.authors[log_odds.argmax()]})
+        doubt = doubts.disagreement(self.authors[best], {"wording": self.authors[log_odds.argmax()]})
+        return doubt._replace(remedy=doubts.MORE_MESSAGES)
 
     def _needed(self, thresholds: Thresholds, best: int, words: int, coverage: Coverage) -> float:
         """The fit at which an outsider is unlikely."""

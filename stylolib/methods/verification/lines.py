@@ -77,7 +77,7 @@ class Regression:
     likeness: NDArray
 
     @classmethod
-    def fit(cls, table: HashedCounts, blocks: NDArray, tested: NDArray) -> "Regression":
+    def fit(cls, table: HashedCounts, blocks: NDArray, tested: NDArray) -> Regression:
         others = np.setdiff1d(tested, blocks)
         order, known = np.concatenate([blocks, others]), len(blocks)
         values, tested = table.values[order], np.argsort(order)[tested]

@@ -72,7 +72,9 @@ class Mask:
 def has_universal_tags(document: Document) -> bool:
     """An imported file may bring lemmas alone, or a tag set that would set it apart from the other texts."""
     classes = document.tagged.columns.get("pos")
-    return classes is not None and np.isin(classes.strings, list(UNIVERSAL_TAGS))[classes.ids].mean() > 0.99
+    return classes is not None and bool(
+        np.isin(classes.strings, list(UNIVERSAL_TAGS))[classes.ids].mean() > 0.99
+    )
 
 
 def _spelt(forms: Column) -> Column:

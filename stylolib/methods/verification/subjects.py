@@ -36,6 +36,4 @@ class SubjectCheck:
         if self.subjects.coverage(likeness, author) == "exclusive":
             return "alone"
         is_near = likeness[author] > NEAR * np.delete(likeness, author).max()
-        return (
-            "near" if is_near and self.subjects.exclusiveness[author] > BEYOND_NOVELISTS else "shared"
-        )
+        return "near" if is_near and self.subjects.exclusiveness[author] > BEYOND_NOVELISTS else "shared"

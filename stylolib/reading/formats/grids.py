@@ -135,7 +135,7 @@ def workbook_grids(data: bytes, *, as_typed: bool = False, most_rows: int | None
         ) from error
 
 
-def _worksheet(sheet: "ReadOnlyWorksheet", archive: Archive, as_typed: bool, most_rows: int | None) -> Grid:
+def _worksheet(sheet: ReadOnlyWorksheet, archive: Archive, as_typed: bool, most_rows: int | None) -> Grid:
     from openpyxl.utils import column_index_from_string
     from openpyxl.utils.escape import unescape
 

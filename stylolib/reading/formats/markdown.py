@@ -43,7 +43,7 @@ def read_markdown(text: str) -> Reading:
 def _front_matter(block: str) -> dict[str, object]:
     try:
         fields = yaml.load(block, yaml.BaseLoader)  # builds only strings, lists and mappings
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         return {}
     return fields if isinstance(fields, dict) else {}
 

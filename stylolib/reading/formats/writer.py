@@ -54,7 +54,7 @@ class _Flow:
 
     text: io.StringIO = field(default_factory=io.StringIO)
     reasons: list[str] = field(default_factory=list)
-    floats: "list[_Flow]" = field(default_factory=list)
+    floats: list[_Flow] = field(default_factory=list)
     ending: str = ""  # the last two characters
     gap: str = ""  # what goes before the next text
     reason_due: str = ""  # a cut that has no text yet

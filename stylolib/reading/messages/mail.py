@@ -105,7 +105,7 @@ def _header(value: str) -> str:
 def _decoded(data: bytes, charset: str) -> str:
     try:
         return data.decode(_SUPERSETS.get(charset, charset))
-    except (ValueError, LookupError):
+    except ValueError, LookupError:
         try:
             return decode(data)
         except Refusal:

@@ -21,7 +21,7 @@ SUPPORT = {"field": "support", "type": "quantitative", "format": ".0%"}
 TIPS = [{"field": "text"}, {"field": "group"}]
 
 
-def dendrogram(tree: "Tree", key: Key, *, rooted: bool, note: str) -> Chart:
+def dendrogram(tree: Tree, key: Key, *, rooted: bool, note: str) -> Chart:
     across = tree.depths.max() - tree.depths if rooted else tree.depths
     axis = {
         "title": "Height at which groups join" if rooted else "Branch length",
@@ -32,7 +32,7 @@ def dendrogram(tree: "Tree", key: Key, *, rooted: bool, note: str) -> Chart:
     return Chart(title="Dendrogram", spec=spec, note=note, holds="figures")
 
 
-def consensus_tree(tree: "Tree", key: Key, *, note: str) -> Chart:
+def consensus_tree(tree: Tree, key: Key, *, note: str) -> Chart:
     # How many forks lie below each node, so that all the leaves line up.
     levels = np.zeros(tree.root + 1)
     for node, children in tree.children.items():
@@ -45,7 +45,7 @@ def consensus_tree(tree: "Tree", key: Key, *, note: str) -> Chart:
     return Chart(title="Bootstrap consensus tree", spec=spec, note=note, holds="figures")
 
 
-def _in_rows(tree: "Tree", key: Key, across: np.ndarray, x_options: dict[str, Any]) -> dict[str, Any]:
+def _in_rows(tree: Tree, key: Key, across: np.ndarray, x_options: dict[str, Any]) -> dict[str, Any]:
     x, y = across.round(6).tolist(), tree.places.tolist()
     branches = []
     for node, children in tree.children.items():
@@ -67,7 +67,7 @@ def _in_rows(tree: "Tree", key: Key, across: np.ndarray, x_options: dict[str, An
     )
 
 
-def _around(tree: "Tree", key: Key, levels: np.ndarray) -> dict[str, Any]:
+def _around(tree: Tree, key: Key, levels: np.ndarray) -> dict[str, Any]:
     def point(radius: float, angle: float) -> list[float]:
         return [round(radius * np.cos(angle), 4), round(-radius * np.sin(angle), 4)]
 
@@ -106,7 +106,7 @@ def _around(tree: "Tree", key: Key, levels: np.ndarray) -> dict[str, Any]:
 
 
 def _spec(
-    tree: "Tree",
+    tree: Tree,
     key: Key,
     points: list[list[float]],
     branches: list[dict[str, float]],

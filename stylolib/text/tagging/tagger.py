@@ -29,7 +29,7 @@ _CUTS = (
     regex.compile(r"\s"),
 )
 _COLUMNS = ("form", "lemma", "tag", "pos")
-_loaded: dict[str, "Language"] = {}  # the longest unused comes first
+_loaded: dict[str, Language] = {}  # the longest unused comes first
 
 
 def pieces(text: str) -> list[tuple[int, int]]:
@@ -70,7 +70,7 @@ def _tag_piece(text: str, language: str) -> Tokens:
     return replace(tokens, sentences=sentence_starts(text, tokens))
 
 
-def pipeline(language: str) -> "Language":
+def pipeline(language: str) -> Language:
     from stylolib.text.tagging.pipeline import load_pipeline
 
     if language in _loaded and len(_loaded[language].vocab) <= MOST_WORD_TYPES:
@@ -84,7 +84,7 @@ def pipeline(language: str) -> "Language":
     return _loaded[language]
 
 
-def _columns(doc: "Doc", *, own_tags: bool) -> dict[str, Column]:
+def _columns(doc: Doc, *, own_tags: bool) -> dict[str, Column]:
     strings = doc.vocab.strings
     forms, lemmas, tags, universal, morphology = (
         [strings[key] for key in keys]

@@ -15,7 +15,9 @@ def case(tmp_path_factory):
     known = [f"{author},{prose(style, n, 24)}" for style, author in enumerate("ABC") for n in range(25)]
     (folder / "known.csv").write_text("\n".join(["author,text", *known, "A,👍", "B,", "D,🙂"]))
     asked = [f"q{n},{prose(1, 100 + n % 11, 12)}" for n in range(12)]
-    (folder / "questioned.csv").write_text("\n".join(["id,text", *asked, "emoji,👍", "empty,", "link,http://x.org"]))
+    (folder / "questioned.csv").write_text(
+        "\n".join(["id,text", *asked, "emoji,👍", "empty,", "link,http://x.org"])
+    )
     return {"texts": stylosite.read(folder / "known.csv"), "questioned": folder / "questioned.csv"}
 
 
@@ -38,7 +40,9 @@ def test_messages_are_judged_together_and_the_result_links_to_each(case, kind):
     texts = [*case["texts"], *stylosite.read(case["questioned"])]
     links = [cell for table in result.report.blocks(Table) for row in table.rows for cell in row]
     ends = [(link.document, link.end) for link in links if isinstance(link, Link)]
-    ends += [(own.document, stretch.end) for own in result.report.blocks(Shading) for stretch in own.stretches]
+    ends += [
+        (own.document, stretch.end) for own in result.report.blocks(Shading) for stretch in own.stretches
+    ]
     assert all(end <= texts[number].characters for number, end in ends)
 
 
@@ -49,7 +53,9 @@ def test_a_message_without_words_stops_no_other_job(case, kind):
 
 def works_of(*texts):
     store = MemoryStore()
-    added = [store.add(text, name=str(n), author=author, work=work) for n, (author, work, text) in enumerate(texts)]
+    added = [
+        store.add(text, name=str(n), author=author, work=work) for n, (author, work, text) in enumerate(texts)
+    ]
     return Works(added).numbers.tolist()
 
 
