@@ -50,7 +50,9 @@ def outcomes(splits: Iterable[Split], lengths: Sequence[int]) -> dict[int, list[
         for words in lengths:
             texts = as_texts(passages(held, words), questioned=True)
             answers = estimator.answers(Samples.whole(texts)) if texts else []
-            results[words].extend(map(Outcome, answers, (text.fields["label"] for text in texts)))
+            results[words].extend(
+                map(Outcome, answers, (text.fields["label"] for text in texts), strict=True)
+            )
     return results
 
 

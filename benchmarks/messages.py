@@ -102,7 +102,14 @@ def answers(known: Texts, asked: Texts) -> list[Answer]:
     samples, pitfalls = Samples.whole(study.known), Pitfalls(study)
     estimator = Auto().estimator().fit(samples, samples.authors)
     pitfalls.levelling, pitfalls.typing = estimator.levelling(), estimator.typing()
-    return list(map(pitfalls.tempered, study.questioned, estimator.answers(Samples.whole(study.questioned))))
+    return list(
+        map(
+            pitfalls.tempered,
+            study.questioned,
+            estimator.answers(Samples.whole(study.questioned)),
+            strict=True,
+        )
+    )
 
 
 def svm_errors(known: Texts, asked: Texts) -> int:

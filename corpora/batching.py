@@ -1,14 +1,11 @@
 """Many texts to a query if they are short, and few in memory at once if they are long."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 MOST_ITEMS, MOST_CHARACTERS = 500, 1_000_000
 
 
-def batches(
+def batches[Item](
     items: Iterable[Item], characters: Callable[[Item], int], most_characters: int = MOST_CHARACTERS
 ) -> Iterator[list[Item]]:
     batch: list[Item] = []

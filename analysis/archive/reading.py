@@ -134,7 +134,9 @@ class _Reader:
                 received_name=file.received_name or file.name,
                 received_digest=file.received_digest or file.data,
                 data=self._blob(file.data),
-                container_id=file.container and self._upload(corpus, file.container, Upload.Outcome.MESSAGES),
+                container_id=self._upload(corpus, file.container, Upload.Outcome.MESSAGES)
+                if file.container
+                else None,
                 outcome=outcome,
             ).pk
         return self.uploads[key]

@@ -2,17 +2,14 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
-from typing import Generic, TypeVar
 
 from stylolib.text.documents import Document
-
-T = TypeVar("T")
 
 CHARACTERS_A_READ, TEXTS_A_READ = 2_000_000, 200
 MOST_CHARACTERS_KEPT = 36_000_000
 
 
-class ReadAhead(Generic[T]):
+class ReadAhead[T]:
     """`read` gives contents by document id, and may leave out documents that have none."""
 
     def __init__(

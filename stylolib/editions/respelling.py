@@ -45,7 +45,7 @@ class Respelling:
             words = [self.replacements.get(key, form.lower()) for key, form in zip(plain, new, strict=True)]
             if self.table:
                 words = self.table.respelt([word.replace("\n", " ") for word in words])
-            self._forms.update(zip(new, map(_in_the_case_of, new, words), strict=True))
+            self._forms.update(zip(new, map(_in_the_case_of, new, words, strict=True), strict=True))
         spelt = Column.of([self._forms[form] for form in printed.strings])
         return Column(spelt.strings, spelt.ids[printed.ids])
 

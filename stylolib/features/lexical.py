@@ -154,7 +154,7 @@ class LetterBigrams(Extractor):
         words = Terms().count(document, spans)
         pairs = Column.of([word[at : at + 2] for word in words.terms for at in range(len(word) - 1)])
         edges = np.cumsum([0, *(len(word) - 1 for word in words.terms)]).tolist()
-        in_words = Counts.of_stream(pairs, [slice(0, 0), *map(slice, edges, edges[1:])])
+        in_words = Counts.of_stream(pairs, [slice(0, 0), *map(slice, edges, edges[1:], strict=False)])
         matrix = words.matrix @ in_words.matrix[1:]
         return Counts(in_words.vocabulary, matrix, matrix.sum(axis=1))
 

@@ -123,7 +123,7 @@ class Classifier(ClassifierMixin, TextEstimator):
         pitfalls = Pitfalls(Study(together))
         pitfalls.levelling = self.attributor_.levelling()
         tempered = partial(pitfalls.tempered, closed_set=closed_set)
-        return questioned, list(map(tempered, questioned, answers))
+        return questioned, list(map(tempered, questioned, answers, strict=True))
 
 
 class CalibratedClassifier(Classifier):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from stylolib.errors import Refusal
 from stylolib.reports.charts.key import distinct
@@ -17,10 +17,8 @@ from stylolib.reports.schema import Chart, Files, Report, Shading, Table
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-T = TypeVar("T")
 
-
-class Titled(Mapping[str, T], Generic[T]):
+class Titled[T](Mapping[str, T]):
     """A report's tables or charts, by title or by place."""
 
     def __init__(self, titles: Sequence[str], items: Sequence[T]) -> None:

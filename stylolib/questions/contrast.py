@@ -103,7 +103,7 @@ class Contrast(SelectionOptions, Experiment):
             for name, columns in zip(sides.names, (zeta.preferred, zeta.avoided), strict=True)
         ]
         return Report(
-            answer=[*map(_sentence, sides.names, lists), _trust(sides.names, right, tested)],
+            answer=[*map(_sentence, sides.names, lists, strict=True), _trust(sides.names, right, tested)],
             sections=[
                 Section(title="The markers", blocks=[self._bars(lists, sides.names), *plot]),
                 Section(title="The markers in full", blocks=tables, folded=True),

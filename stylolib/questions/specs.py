@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Any, TypeVar, get_origin
+from typing import Any, get_origin
 
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
@@ -11,9 +11,6 @@ from stylolib.errors import Refusal
 from stylolib.options import Options
 from stylolib.questions.base import Experiment, MethodExperiment
 from stylolib.questions.registry import DEFAULT_METHOD, EXPERIMENTS, METHODS, REPLICATIONS
-
-T = TypeVar("T")
-AnyOptions = TypeVar("AnyOptions", bound=Options)
 
 
 class BadOption(Refusal):
@@ -62,7 +59,7 @@ def hint(field: FieldInfo, key: str) -> Any:
     return field.json_schema_extra.get(key) if isinstance(field.json_schema_extra, dict) else None
 
 
-def _look_up(what: str, name: str, choices: Mapping[str, T]) -> T:
+def _look_up[T](what: str, name: str, choices: Mapping[str, T]) -> T:
     if not isinstance(name, str) or name not in choices:
         raise Refusal(f"There is no {what} “{name}”: choose from {', '.join(choices)}.")
     return choices[name]
@@ -75,7 +72,7 @@ def _require_known(options: Mapping[str, Any], fields: Mapping[str, FieldInfo]) 
         raise Refusal(f"There is no option “{key}” here: {hint}")
 
 
-def build(model: type[AnyOptions], options: Mapping[str, Any]) -> AnyOptions:
+def build[AnyOptions: Options](model: type[AnyOptions], options: Mapping[str, Any]) -> AnyOptions:
     values = {key: options[key] for key in options.keys() & model.model_fields.keys()}
     for key, value in values.items():
         if isinstance(value, str) and is_list(model.model_fields[key]):

@@ -85,7 +85,7 @@ def segment(
     path = segmenter.authors(scores, divisions)
     changes = (np.flatnonzero(np.diff(path)) + 1).tolist()
     sentences = _at_sentences(whole, [edges[change] for change in changes], windows.step / 2)
-    cuts = list(map(divisions.get, changes, sentences))
+    cuts = list(map(divisions.get, changes, sentences, strict=True))
     hands = []
     for row, span in zip([0, *changes], pairwise([0, *cuts, document.word_count]), strict=True):
         hand, author = judged(*span), str(estimator.classes_[path[row]])

@@ -1,7 +1,7 @@
 """What an experiment hands back: plain data, which the site and the command line each lay out."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -131,7 +131,6 @@ class Files(Part):
 
 
 Block = Annotated[Paragraph | Table | Chart | Shading | Files, Field(discriminator="kind")]
-AnyBlock = TypeVar("AnyBlock", bound=Part)
 
 
 class Section(Part):
@@ -155,5 +154,5 @@ class Report(Part):
     holds: Holds = "anything"
     data_holds: dict[str, Holds] = {}
 
-    def blocks(self, kind: type[AnyBlock]) -> list[AnyBlock]:
+    def blocks[AnyBlock: Part](self, kind: type[AnyBlock]) -> list[AnyBlock]:
         return [block for section in self.sections for block in section.blocks if isinstance(block, kind)]

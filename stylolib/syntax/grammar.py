@@ -39,7 +39,7 @@ class Grammar:
     def describe_run(self, labels: Sequence[str]) -> str:
         """In pre-order, what follows a phrase's label is always its first part."""
         joints = (" starting with " if label in self.phrases else " followed by " for label in labels[:-1])
-        return "".join(map(str.__add__, map(self.describe, labels), [*joints, ""]))
+        return "".join(map(str.__add__, map(self.describe, labels), [*joints, ""], strict=True))
 
     def describe(self, label: str) -> str:
         return self.descriptions.get(label, f"word tagged {label.upper()}")

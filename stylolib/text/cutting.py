@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
 from stylolib.text.documents import Document, Layer
 from stylolib.text.samples import Sample, Samples
 from stylolib.text.tokens import Ints, Tokens
-
-T = TypeVar("T")
 
 STOPS = frozenset(".!?…。！？؟।")
 CLOSERS = frozenset("\"'”’»«“)]」』")
@@ -29,7 +26,7 @@ def windows(sample: Sample, size: int, step: int) -> list[Sample]:
     return [sample.words(at, at + size) for at in range(0, sample.word_count - size + 1, step)]
 
 
-def spread(items: list[T], most: int) -> list[T]:
+def spread[T](items: list[T], most: int) -> list[T]:
     """At most so many of the items, from the middles of equal shares of the list."""
     if len(items) <= most:
         return items

@@ -169,4 +169,4 @@ def as_layer(spans: Sequence[Span]) -> Tokens:
 
 def from_layer(layer: Tokens) -> list[Span]:
     columns = (layer[name].values() for name in ("kind", "form", "title"))
-    return list(map(Span, layer.starts.tolist(), layer.ends.tolist(), *columns))
+    return list(map(Span, layer.starts.tolist(), layer.ends.tolist(), *columns, strict=True))

@@ -91,7 +91,7 @@ class AutoAttributor(Attributor):
         lengths = np.bincount(samples.texts, [sample.word_count for sample in samples]).astype(int).tolist()
         likeness = self._tested.subjects.likeness(samples) if self._tested else np.zeros(len(lengths))
         texts = (measures.changed(itemgetter([number])) for number in range(len(measures)))
-        answers = map(self._answer, texts, lengths, likeness)
+        answers = map(self._answer, texts, lengths, likeness, strict=True)
         if not self.typing().is_writers:
             return list(answers)
         prose = Prose(self.known_.samples, self.known_.preparation.common)

@@ -92,7 +92,9 @@ def _table(table: Table) -> Any:
             "tr", *(_element(tag, cell, style=side) for cell, side in zip(cells, sides, strict=True))
         )
 
-    rows = (row("td", map(table.shown, cells, table.columns)) for cells in table.rows[:MOST_ROWS])
+    rows = (
+        row("td", map(table.shown, cells, table.columns, strict=True)) for cells in table.rows[:MOST_ROWS]
+    )
     parts = _element("thead", row("th", table.columns)), _element("tbody", *rows)
     rest = f"The first {MOST_ROWS} of {len(table.rows):,} rows: .tables has them all."
     more = [_element("p", rest, style=NOTE)] if len(table.rows) > MOST_ROWS else []

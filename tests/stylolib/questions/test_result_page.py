@@ -39,7 +39,7 @@ def test_the_picture_comes_first_and_shows_why_a_text_is_firm(report):
     # The texts are drawn as the known ones were, and so fit as they do.
     assert [point["fit"] for point in points[:4]] == pytest.approx([1] * 4, abs=0.45)
     assert "Not shown: 1 text with no probability" in chart.note
-    assert "q4 → " in pictures.render(chart, "svg").decode()
+    assert "q4 → " in pictures.svg(chart.spec)
 
 
 def test_each_doubt_has_a_remedy(report):
