@@ -147,7 +147,7 @@ class Reader:
         for (start, end), note in notes.items():
             yield start, _WORD, f'<span data-note="{escape(" + ".join(note))}">'
             yield end, _END_WORD, "</span>"
-        lasts = np.append(tokens.sentences[1:], len(tokens)) - 1
+        lasts = np.append(tokens.sentences[1:], [len(tokens)]) - 1
         for last in lasts[(lasts >= own.start) & (lasts < own.stop)].tolist():
             link = f'<a class="tree" href="sentences/{tokens.starts[last]}/" aria-label="Tree of this sentence"></a>'
             yield ends[last - own.start], _TREE, link

@@ -25,7 +25,7 @@ def examples(bigram: str, parses: Mapping[Document, Parse]) -> list[Link]:
     for document, parse in parses.items():
         names, ids = np.array(parse.labels.strings), parse.labels.ids
         nodes = np.flatnonzero((names == first)[ids[:-1]] & (names == second)[ids[1:]])
-        edges = np.append(document.tagged.sentences, len(document.tagged))
+        edges = np.append(document.tagged.sentences, [len(document.tagged)])
         firsts, lasts = parse.starts[nodes], parse.ends[nodes + 1]
         starts, ends = (
             edges[np.searchsorted(edges, firsts, "right") - 1],

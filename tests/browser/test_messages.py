@@ -13,6 +13,7 @@ def test_messages_are_uploaded_and_a_sheets_columns_are_changed(page, site, tmp_
     with page.expect_file_chooser() as chooser:
         page.get_by_label("Add texts").click()
     chooser.value.set_files([sheet, box])
+    page.get_by_role("button", name="Upload").click()
     page.get_by_role("heading", name="Review the upload").wait_for()
     expect(page.get_by_role("row", name="Inbox#1")).to_contain_text("Quoted reply")
     expect(page.get_by_label("Role of User")).to_have_value("author")

@@ -24,7 +24,7 @@ def test_the_evidence_for_a_late_text_comes_on_request(page, site):
     page.get_by_label("Look closely at one text").select_option("Unknown_Note 13.txt")
     page.get_by_role("button", name="Show its evidence").dblclick()
     page.get_by_role("heading", name="Evidence for Unknown_Note 13").wait_for()
-    expect(page.get_by_label("The answer")).to_contain_text("to B")
+    expect(page.get_by_label("The answer", exact=True)).to_contain_text("to B")
     page.get_by_role("link", name="«").first.click()
     expect(page.locator("main mark").first).to_be_visible()
     page.go_back()

@@ -76,7 +76,7 @@ def test_texts_that_are_pasted_under_one_title_are_all_kept(client, corpus, owne
 
 
 def test_two_authors_texts_are_not_made_one_work(corpus):
-    with pytest.raises(Refusal, match="one author, and these texts are of A and B"):
+    with pytest.raises(Refusal, match="the same author, and these are of A and B"):
         labelling.set_work(corpus=corpus, texts=list(corpus.texts.exclude(work__author=None)), title="Both")
 
 

@@ -72,5 +72,6 @@ def test_the_questioned_texts_can_be_split_and_follow_their_files(site, folders)
         finished = site.stylosite("attribute", *folders, "--method", "delta", "--split", "scenes", "--json")
         assert finished.returncode == 0, finished.stderr
         letter, *scenes = json.loads(finished.stdout)["results"]
-        assert (letter["file"], scenes[1]["file"]) == ("A_Letter.txt", "Play 2 Act 1, scene 2")
+        second = "Play 2 Act 1, scene 2" if len(styles) > 2 else "Play 2 Scene 2"
+        assert (letter["file"], scenes[1]["file"]) == ("A_Letter.txt", second)
         assert [own["author"] for own in scenes] == ["AB"[style] for style in styles]

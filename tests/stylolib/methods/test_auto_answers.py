@@ -168,7 +168,9 @@ def test_a_construction_is_described_and_linked_to_its_place():
     section, _ = explained(fitted([text(a, n) for n, a in enumerate("ABAB")]), Samples.whole([asked]))
     rows = section.blocks[2].rows
     assert {row[1] for row in rows} == {"grammar", "syntax", "punctuation"}
-    term, _, author, _, example, here, own, rival = next(row for row in rows if row[1] == "syntax")
+    term, _, author, _, example, here, own, rival = max(
+        (row for row in rows if row[1] == "syntax"), key=lambda row: row[5]
+    )
     assert " followed by " in term.text or " starting with " in term.text
     assert f"«{asked.text[term.start : term.end]}»" in example.text
     assert author == "A"

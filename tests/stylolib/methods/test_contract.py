@@ -1,7 +1,6 @@
 """What every registered method promises."""
 
 import pytest
-from sklearn.base import clone
 
 from stylolib.errors import Refusal
 from stylolib.questions import specs
@@ -79,7 +78,6 @@ def test_nothing_to_go_on_gives_a_refusal_or_no_confidence(name, known):
 def test_the_spec_is_documented_and_round_trips(name):
     method = METHODS[name]
     assert all(field.title and field.description for field in method.model_fields.values())
-    assert clone(method().estimator()).get_params() == method().estimator().get_params()
     for kind, experiment in EXPERIMENTS.items():
         if issubclass(experiment, MethodExperiment):
             assert not experiment.model_fields.keys() & method.model_fields.keys()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import stylosite
@@ -35,7 +37,8 @@ def test_a_server_gives_the_report_that_the_library_gives(server, project, tmp_p
     remote = project.attribute(method=method)
     assert (remote.options, str(remote)) == (local.options, str(local))
     assert remote.data["results"][0]["scores"] == pytest.approx(local.data["results"][0]["scores"])
-    assert remote._repr_html_() == local._repr_html_()
+    # On a server, an author has the project's colour.
+    assert len({re.sub("#[0-9A-F]{8}", "", own._repr_html_()) for own in (remote, local)}) == 1
     assert prose(1, 9, 1200)[:50] in remote._repr_html_()
 
 

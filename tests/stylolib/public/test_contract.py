@@ -17,6 +17,7 @@ from stylolib.features.catalogue import FeatureName
 from stylolib.public import inputs
 from stylolib.public.classifiers import CLASSIFIERS, CalibratedClassifier, TextEstimator
 from stylolib.public.transformers import SETS, TRANSFORMERS
+from stylolib.questions.limits import LimitOptions
 from stylolib.questions.registry import METHODS
 from tests.building import WORDS, prose
 from tests.plays import verse
@@ -87,6 +88,7 @@ def test_a_classifiers_parameters_are_its_specs_fields(name):
     kind = getattr(stylosite, name)
     assert kind().get_params() == {
         **kind.method().model_dump(),
+        **LimitOptions().model_dump(),
         **SpellingOptions().model_dump(),
         "seed": 0,
         "language": "",

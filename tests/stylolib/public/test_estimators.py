@@ -13,6 +13,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import LinearSVC
 
 import stylosite
+from stylolib.editions.options import SpellingOptions
 from stylolib.public import inputs
 from stylolib.reading import intake
 from stylolib.text import documents
@@ -133,7 +134,7 @@ def test_frequencies_of_strings_that_are_cleaned_as_on_the_site():
 
 
 def test_a_transformer_takes_only_the_options_that_bear_on_it():
-    common = {"language", "standardise"}
+    common = {"language", "standardise", *SpellingOptions.model_fields}
     assert stylosite.RewriteRules().get_params().keys() == {"top_rules", "skip_rules", *common}
     assert stylosite.Hapaxes().get_params().keys() == common
     assert {"mfw", "culling", "ngram"} <= stylosite.WordFrequencies().get_params().keys()

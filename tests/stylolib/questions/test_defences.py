@@ -72,7 +72,7 @@ def test_an_outsider_on_one_candidates_subject_is_not_taken_for_that_candidate()
     (result,) = report.data["results"]
     assert (result["author"], result["verdict"], result["outsider"]) == ("A", "inconclusive", "untested")
     assert "Only A writes on the text's subject" in result["doubt"]
-    assert "add texts on that subject by other authors" in report.answer[-1]
+    assert "add texts on that subject by other authors" in report.sections[0].blocks[1].text
     (finding,) = run("verify", texts, candidate="A").data["results"]
     assert (finding["likelihood_ratio"] or 1) < 2
 

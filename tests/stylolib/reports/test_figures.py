@@ -58,8 +58,9 @@ def check_every_point_is_identified(spec, **options):
     lines = " ".join(line.text for own in key for line in own)
     for name, label in zip(names, labels, strict=True):
         stem = name.rstrip("0123456789")
-        is_abridged = stem in lines and int(name.removeprefix(stem) or -1) == int(label.text.split()[0])
-        assert label.text == name or f"{label.text.split()[0]}: {name}" in lines or is_abridged
+        number = label.text.split()[0]
+        is_abridged = stem in lines and name.removeprefix(stem).lstrip("0") == number.lstrip("0")
+        assert label.text == name or f"{number}: {name}" in lines or is_abridged
     centres = np.array([place(point) for point in points])
     leaders = [
         (place(own), np.array([own.get("x2"), own.get("y2")], float)) for own in marks(root, "rule")[1]
