@@ -162,7 +162,16 @@ def _delimited(data: bytes, choices: Choices) -> list[grids.Grid]:
             named = sum(fold(heading) in _KNOWN_HEADINGS for heading in layout.header)
             if (score := (named + 1, even if even > 0.9 else 0)) > best:
                 best, delimiter = score, mark if named > 1 or even > 0.9 else "\t"
+        # Under a wrong delimiter, each row of a metadata sheet is one cell that can read like a message.
+        elif (named := max(map(_headings_in, rows[:_ROWS_ABOVE_HEADER]), default=0)) >= max(best[0], 1):
+            best, delimiter = (named + 1, 0), ""
     return [grids.Grid("", _rows(text, delimiter))] if delimiter else []
+
+
+def _headings_in(row: Sequence[str]) -> int:
+    if _width(row) < 2 or any(map(columns.is_message, row[:3])):
+        return 0
+    return sum(bool(role_of(cell)) or fold(cell) in _KNOWN_HEADINGS for cell in row[: limits.SHEET_COLUMNS])
 
 
 def _reader(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:

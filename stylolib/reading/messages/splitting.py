@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from stylolib.reading.messages import senders
+from stylolib.reading.messages.insertions import insertions
 from stylolib.reading.messages.message import Message, MessageFile, record
 from stylolib.reading.messages.quotations import borrowed
 from stylolib.reading.messages.signatures import cut_signatures
@@ -32,6 +33,8 @@ def prepare(
     senders.name_authors(messages, authors or {})
     for sender, own in senders.by_sender(messages).items():
         cut_signatures(own, set(re.findall(r"[^\W\d_]+", sender.partition("@")[0].lower())))
+    for message in (message for file in files if file.is_mail for message in file.messages):
+        message.cuts += insertions(message.body, message.cuts)
     find_threads(messages)
     senders.name_languages([file.messages for file in files], language)
     for file in files:

@@ -41,6 +41,26 @@ def test_what_the_sender_did_not_write_is_cut(reason, ending):
     assert [own for own, _ in text.cuts] == [reason]
 
 
+@pytest.mark.parametrize(
+    "warning",
+    [
+        "CAUTION: This email originated from outside of the organization. Do not click links\nor open attachments.",
+        "[You don't often get email from a@example.org. Learn why this is important at https://example.org/x ]",
+        "You don't often get email from a@example.org. Learn why this is important<https://example.org>\n[EXTERNAL]",
+        "ACHTUNG: Diese E-Mail stammt von einem externen Absender. Bitte keine Links anklicken.",
+    ],
+)
+def test_a_servers_warning_is_cut(warning):
+    (text,) = read_one("a.eml", mail(f"{warning}\n\n{OWN}"))
+    assert (text.text, [reason for reason, _ in text.cuts]) == (CLEANED, ["Warning of the mail server"])
+
+
+def test_a_programs_stand_ins_for_links_and_pictures_are_cut():
+    body = "Caution: see the sheet <https://example.org/x> and [image: a.png] ask b@x.org<mailto:b@x.org>, please."
+    (text,) = read_one("a.eml", mail(f"{body}\n\nBest wishes,\nWriter\n[cid:logo]"))
+    assert text.text == "Caution: see the sheet and ask b@x.org, please."
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_any_pile_of_endings_leaves_the_writers_words(seed):
     chance = random.Random(seed)

@@ -162,6 +162,8 @@ def test_sheets_of_messages_are_told_from_other_sheets(sheet, texts):
         "name,author,notes\nemma,Austen,this one was scanned from a poor copy\n",
         "file,author,content\nemma.txt,Austen,a novel about a young woman who makes matches\n",
         "id,author,content\nemma,Austen,a novel about a young woman who makes matches\n",
+        'file,author,title\nemma.txt,Austen,"Emma, a novel in three volumes"\n',
+        "file; author; note\nemma.txt; Austen; the first of the late novels\n",
     ],
 )
 def test_a_sheet_that_names_files_is_metadata(sheet):
