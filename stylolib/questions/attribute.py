@@ -1,12 +1,10 @@
 """Attribute the questioned texts, and show how far the answer can be trusted."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import median
 from typing import ClassVar
 
 import numpy as np
-from pydantic import Field
 
 from stylolib.editions.levelling import Levelling
 from stylolib.errors import Refusal
@@ -25,10 +23,10 @@ from stylolib.questions.answers import (
 )
 from stylolib.questions.base import MethodExperiment, Study
 from stylolib.questions.groups import ByField
+from stylolib.questions.only_text import OnlyText
 from stylolib.questions.overview import overview
 from stylolib.questions.pitfalls import Pitfalls
 from stylolib.questions.together import Together
-from stylolib.reading.intake import LONGEST_NAME
 from stylolib.reports.schema import Block, Cell, Link, Paragraph, Report, Section, Table
 from stylolib.text.documents import Document
 from stylolib.text.samples import Sample, Samples
@@ -46,26 +44,19 @@ DEFINITIONS = {
 }
 
 
-class Attribute(Together, ClosedSet, ByField, MethodExperiment):
+class Attribute(OnlyText, Together, ClosedSet, ByField, MethodExperiment):
     """Compares each questioned text with the known authors, and tests the method on the known texts."""
 
     name: ClassVar[str] = "attribute"
     question: ClassVar[str] = "Who wrote this?"
 
-    only_text: str = Field(
-        "",
-        max_length=LONGEST_NAME,
-        title="Only this questioned text",
-        description="Its file's name. Its answer stays the same, and its evidence is shown in full.",
-    )
-
     def check(self, study: Study) -> None:
-        study = self._narrowed(Study(self.joined(study.documents)))
+        study = self.narrowed(self.classified(Study(self.joined(study.documents))))
         study.require_authors()
         study.require_questioned()
 
     def report(self, study: Study) -> Report:
-        study = self._narrowed(study)
+        study = self.narrowed(self.classified(study))
         study.progress(0, "Learning from the known texts")
         pitfalls = Pitfalls(study)
         known, questioned = self.method.cut(study.known), self.method.cut(study.questioned)
@@ -104,14 +95,6 @@ class Attribute(Together, ClosedSet, ByField, MethodExperiment):
             },
             holds="figures",
         )
-
-    def _narrowed(self, study: Study) -> Study:
-        study = self.classified(study)
-        if not self.only_text:
-            return study
-        if not (asked := [text for text in study.questioned if text.name == self.only_text]):
-            raise Refusal(f"No questioned text is named “{self.only_text}”.")
-        return replace(study, documents=[*study.known, *asked])
 
     def _validate(
         self, study: Study, estimator: Attributor, known: Samples, questioned: Samples

@@ -9,6 +9,7 @@ from stylolib.editions.options import EditionOptions
 from stylolib.errors import Refusal
 from stylolib.methods.verification import verifiers
 from stylolib.questions.base import Study
+from stylolib.questions.only_text import OnlyText
 from stylolib.questions.together import Together
 from stylolib.questions.verification import sections, wording
 from stylolib.questions.verification.claims import FEWEST_WORDS, Claims
@@ -20,7 +21,7 @@ from stylolib.wording import listed
 MOST_PAIRS = 100_000
 
 
-class Verify(EditionOptions, Together):
+class Verify(OnlyText, EditionOptions, Together):
     """Weighs one author against the other known writers of the same kind, as a likelihood ratio."""
 
     name: ClassVar[str] = "verify"
@@ -46,11 +47,11 @@ class Verify(EditionOptions, Together):
     def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
         if "lambdag" not in verifiers.CHOICES[self.verifier].scores:
             return []
-        usable = Claims(self.joined(documents), self.candidate).usable
+        usable = Claims(self._asked(documents).documents, self.candidate).usable
         return usable if all(text.taggable for text in usable) else []
 
     def check(self, study: Study) -> None:
-        study = Study(self.joined(study.documents))
+        study = self._asked(study.documents)
         study.require_authors()
         study.require_questioned()
         authors = authors_of(study.documents)
@@ -75,6 +76,7 @@ class Verify(EditionOptions, Together):
             )
 
     def report(self, study: Study) -> Report:
+        study = self.narrowed(study)
         for table in (text for text in study.documents if not text.is_running_text):
             table.text  # noqa: B018 (it refuses, with the reason)
         study.progress(0, "Choosing the reference writers")
@@ -90,3 +92,6 @@ class Verify(EditionOptions, Together):
             },
             holds="figures",
         )
+
+    def _asked(self, documents: Sequence[Document]) -> Study:
+        return self.narrowed(Study(self.joined(documents)))

@@ -82,6 +82,15 @@ def test_each_text_is_tested_against_its_own_claimant():
     assert {each["candidate"] for each in verify([*known, *asked], candidate="D").data["results"]} == {"D"}
 
 
+def test_any_texts_evidence_can_be_asked_for():
+    known = documents(6, 3)
+    texts = [*known, *claiming(known, *[(1, "B", 120)] * 14)]
+    whole, closer = verify(texts), verify(texts, only_text="q13.txt")
+    assert closer.data["results"] == whole.data["results"][13:]
+    assert texts[-1].id not in [shading.document for shading in whole.blocks(Shading)]
+    assert [shading.document for shading in closer.blocks(Shading)] == [texts[-1].id]
+
+
 def test_one_text_a_writer_is_enough_and_the_answer_says_what_that_rests_on():
     report = verify(documents(12, 1, questioned=[0, 20]), candidate="A")
     own, stranger = ratios(report)
