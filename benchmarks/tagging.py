@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.novels import add_corpora_argument
 from stylolib.text.sentences import BLANK_LINE
 from stylolib.text.tagging.chunks import tokenise
-from stylolib.text.tagging.models import model_folder
+from stylolib.text.tagging.models import model_folder, model_for
 from stylolib.text.tagging.pipeline import load_pipeline
 from stylolib.text.tagging.shortcut import annotate
 from stylolib.text.tagging.tagger import pieces, tag
@@ -41,7 +41,7 @@ def run_ours(language: str, text: str) -> None:
 
 
 def agreement(language: str, text: str) -> float:
-    nlp = load_pipeline(language)
+    nlp = load_pipeline(model_for(language))
     tokenised = tokenise(nlp, text)
     examples, chosen = annotate(nlp, tokenised)
     labels = ["TAG", "POS", "LEMMA"]
@@ -50,7 +50,7 @@ def agreement(language: str, text: str) -> float:
 
 
 def measure(language: str, texts: list[str]) -> list[object]:
-    stock = spacy.load(model_folder(language))
+    stock = spacy.load(model_folder(model_for(language)))
     tag("Loaded.", language)
     times = [(seconds(run_stock, stock, text), seconds(run_ours, language, text)) for text in texts]
     words = sum(len(text.split()) for text in texts)

@@ -9,18 +9,24 @@ from django.db.models.functions import Coalesce, Substr
 
 from corpora.batching import batches
 from corpora.binary_rows import insert_alike, raw_rows, update
-from corpora.models import Annotation, Version
+from corpora.models import Annotation, Tagger, Version
 from corpora.models.catalogue import TextQuerySet
 from projects.jobs.queue import add_units, cancel, start_jobs
 from projects.jobs.runner import UnitContext, action
 from projects.models import Job
-from stylolib.text.tagging.models import can_tag
+from stylolib.text.tagging.models import configured_models, use_added_models
 from stylolib.text.tagging.tagger import PIECE_CHARACTERS, pieces, tag, tagger_name
 from stylolib.text.tokens import Tokens
 
 Wanted = tuple[int, str]
 
 SHORT_TEXT = 3_000  # characters
+
+
+def taggers() -> dict[str, str]:
+    """Each language's model. The library in this process learns of those that were added, so none needs a restart."""
+    use_added_models(dict(Tagger.objects.filter(is_ready=True).values_list("language", "model")))
+    return configured_models()
 
 
 def tagged_layers(wanted: Iterable[Wanted]) -> QuerySet[Annotation]:
@@ -32,15 +38,16 @@ def tagged_layers(wanted: Iterable[Wanted]) -> QuerySet[Annotation]:
 
 def taggable(wanted: Iterable[Wanted]) -> set[Wanted]:
     """Those that have a tagger, or came with tags of their own."""
-    wanted = set(wanted)
+    wanted, languages = set(wanted), taggers()
     tagged = set(tagged_layers(wanted).exclude(data=None).values_list("version", "language"))
-    return {pair for pair in wanted if pair in tagged or can_tag(pair[1])}
+    return {pair for pair in wanted if pair in tagged or pair[1] in languages}
 
 
 @transaction.atomic
 def request_tags(wanted: Iterable[Wanted], *, priority: Job.Priority) -> list[Job]:
     """See that these (version, language) pairs get tagged, and give the jobs that are still at it."""
-    pairs = {pair for pair in wanted if can_tag(pair[1])}
+    languages = taggers()
+    pairs = {pair for pair in wanted if pair[1] in languages}
     layers = tagged_layers(pairs)
     missing = sorted(pairs - set(layers.values_list("version", "language")))
     for language in sorted({language for _, language in missing}):
@@ -113,6 +120,7 @@ def tag_text(context: UnitContext, annotation: int) -> None:
     layer = Annotation.objects.select_related("version").filter(pk=annotation, data=None).first()
     if layer is None:
         return
+    taggers()
     text, tool = layer.version.content, tagger_name(layer.language)
     twins = Annotation.objects.filter(
         version__digest=layer.version.digest, language=layer.language, tool=tool
@@ -132,6 +140,7 @@ def tag_short_texts(context: UnitContext) -> None:
     """Each by itself, so that its tags do not depend on which texts came with it."""
     rows = context.job.annotations.filter(data=None).order_by("pk")
     layers = list(rows.values_list("pk", "language", "version__content"))
+    taggers()
     tools = {language: tagger_name(language) for language in {language for _, language, _ in layers}}
     done = []
     for pk, language, text in layers:
@@ -145,6 +154,7 @@ def tag_piece(context: UnitContext, version: int, language: str, start: int, end
     piece = Version.objects.filter(pk=version).values_list(
         Substr("content", start + 1, end - start), flat=True
     )
+    taggers()
     return tag(piece.first() or "", language).to_bytes()
 
 

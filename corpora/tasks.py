@@ -4,13 +4,13 @@ from typing import Any
 
 from celery.signals import worker_init
 
-from corpora import tagging
+from corpora import languages, tagging
 from corpora.editions import surveys
 from corpora.intake import importing
 from corpora.search import indexing
 from stylolib.reading.decoding import decode
 
-__all__ = ["importing", "indexing", "surveys", "tagging"]
+__all__ = ["importing", "indexing", "languages", "surveys", "tagging"]
 
 
 @worker_init.connect

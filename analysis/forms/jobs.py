@@ -11,6 +11,7 @@ from pydantic.fields import FieldInfo
 
 from analysis.runs.submitting import chosen_texts
 from corpora.models import Annotation, Author, Corpus, Text
+from corpora.tagging import taggers
 from projects.models import Project
 from stylolib.editions.options import EditionOptions, SpellingOptions
 from stylolib.errors import Refusal
@@ -26,7 +27,6 @@ from stylolib.questions.registry import DEFAULT_METHOD, METHODS
 from stylolib.reading.decoding import decode
 from stylolib.reading.metadata.joint import sole_author
 from stylolib.text.documents import MemoryStore
-from stylolib.text.tagging.models import can_tag
 from stylolib.wording import listed
 
 PLAIN_FIELDS: dict[Any, type[forms.Field]] = {
@@ -214,7 +214,7 @@ class JobForm(forms.Form):
         texts = Text.objects.filter(corpus__in=self.available).order_by()
         languages = sorted(texts.values_list("language", flat=True).distinct())
         tags = Annotation.objects.filter(version=OuterRef("version"), layer=Annotation.Layer.TAGGED)
-        return [] if any(map(can_tag, languages)) or texts.filter(Exists(tags)).exists() else languages
+        return [] if taggers().keys() & languages or texts.filter(Exists(tags)).exists() else languages
 
     def _needs_tagger(self, name: str, value: str) -> bool:
         method = {"method": self.chosen_method.name} if self.chosen_method else {}

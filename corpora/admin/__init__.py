@@ -1,5 +1,5 @@
 """The curators' desk. Being staff is all it takes; what one sees is the corpora that one curates."""
 
-from corpora.admin import catalogue, corpus, files, texts
+from corpora.admin import catalogue, corpus, files, languages, texts
 
-__all__ = ["catalogue", "corpus", "files", "texts"]
+__all__ = ["catalogue", "corpus", "files", "languages", "texts"]

@@ -11,10 +11,10 @@ from corpora.browsing.criteria import Criteria
 from corpora.models import Corpus, Text
 from corpora.models.catalogue import TextQuerySet
 from corpora.search.indexing import shared_passages
-from corpora.tagging import with_tag_state
+from corpora.tagging import taggers, with_tag_state
 from stylolib.reading.metadata.joint import sole_author
 from stylolib.reading.metadata.names import similar_names
-from stylolib.text.tagging.models import can_tag
+from stylolib.text.tagging.catalogue import OFFERS, Offer
 
 MOST_CHOICES = 60
 MOST_SHOWN = 100
@@ -26,6 +26,7 @@ class Tagging(NamedTuple):
     language: str
     has_tagger: bool
     states: dict[str, int]
+    offer: Offer | None
 
 
 class Duplicate(NamedTuple):
@@ -75,7 +76,8 @@ def tagging(texts: TextQuerySet) -> list[Tagging]:
     states: dict[str, Counter[str]] = defaultdict(Counter)
     for language, state in with_tag_state(texts.running().order_by()).values_list("language", "tag_state"):
         states[language][state] += 1
-    return [Tagging(language, can_tag(language), dict(states[language])) for language in sorted(states)]
+    models = taggers()
+    return [Tagging(code, code in models, dict(states[code]), OFFERS.get(code)) for code in sorted(states)]
 
 
 def tagging_failures(texts: TextQuerySet) -> list[Text]:

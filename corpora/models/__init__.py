@@ -2,6 +2,7 @@ from corpora.models.catalogue import Author, Corpus, Text, Work
 from corpora.models.content import Annotation, Version
 from corpora.models.index import Comparison, EditionSurvey, Postings, Segment, Shelving, Vocabulary
 from corpora.models.selections import Selection
+from corpora.models.taggers import Tagger
 from corpora.models.uploads import Batch, Upload
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Segment",
     "Selection",
     "Shelving",
+    "Tagger",
     "Text",
     "Upload",
     "Version",

@@ -267,6 +267,7 @@ ADMIN = [
     route(
         "admin:corpora_corpus_upload", CURATOR, "corpus", get={}, post={"answered": "yes", "uploads": FILE}
     ),
+    route("admin:corpora_tagger_changelist", SUPERUSER, get={}, post={"remove": "nl"}),
     route("admin:auth_user_password_change", SUPERUSER, "user", get={}, post={}),
     *(
         route(f"admin:{name}", ANY_STAFF)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import batched
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +16,11 @@ from stylolib.text.tokens import Column
 ATTRIBUTES: list[int | str] = ["ORTH", "NORM", "TAG", "POS", "LEMMA", "MORPH"]
 
 # These marks stand alone, whatever they touch, except a comma in a number.
-_ALONE = r'—–―…"“”„«»\[\]{},。，'
+_ALONE = r'—–―…"“”„«»\[\]{},。，、！？；：「」『』'
 # A chunk's length is capped because spaCy's time grows with its square.
-_CHUNK = re.compile(rf"(--+|[{_ALONE}]|(?:[^\s\x00-\x1f{_ALONE}-]|-(?!-)|(?<=\d),(?=\d)){{1,100}})")
+_CHUNK = re.compile(rf"(-{{2,100}}|[{_ALONE}]|(?:[^\s\x00-\x1f{_ALONE}-]|-(?!-)|(?<=\d),(?=\d)){{1,100}})")
+# Sudachi, which tokenises Japanese, refuses more than 49,149 bytes at a time.
+_CHUNKS_A_CALL = 100
 _CLINGS_LEFT = re.compile(r"(?i)[,.;:!?)\]]+|n['’]t|['’](?:s|d|m|ll|re|ve)")
 _CLINGS_RIGHT = re.compile(r"(?i)[(\[]|(?:[cdjlmnst]|\w*qu)['’]")
 
@@ -64,6 +67,12 @@ def tokenise(nlp: Language, text: str) -> Tokenised:
 
 def _tokenise_each(nlp: Language, chunks: list[str]) -> tuple[NDArray, NDArray, NDArray, NDArray]:
     """Each token's attributes, offset in its chunk and length; and each chunk's number of tokens."""
+    found = [_tokenise_some(nlp, some) for some in batched(chunks or [""], _CHUNKS_A_CALL, strict=False)]
+    rows, offsets, lengths, counts = map(np.concatenate, zip(*found, strict=True))
+    return rows, offsets, lengths, counts
+
+
+def _tokenise_some(nlp: Language, chunks: tuple[str, ...]) -> tuple[NDArray, NDArray, NDArray, NDArray]:
     table = nlp.tokenizer("\n".join(chunks)).to_array([*ATTRIBUTES, "IDX", "LENGTH", "IS_SPACE"])
     table = table[table[:, -1] == 0]
     positions, lengths = table[:, -3:-1].astype(int).T

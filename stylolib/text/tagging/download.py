@@ -1,18 +1,22 @@
-"""Unpacks one spaCy model from conda-forge: python download.py SPEC FOLDER.
+"""Unpacks one spaCy model's package into FOLDER/package/site-packages: python download.py SOURCE FOLDER.
 
-It is a process of its own, so that rattler's threads never live in a worker.
+The source is a package of conda-forge or a wheel's address. This is a process of its own, so that rattler's threads
+never live in a worker.
 """
 
 import asyncio
 import os
+import shutil
 import sys
 from pathlib import Path
+from urllib.request import urlopen
+from zipfile import ZipFile
 
-from rattler import Client, Gateway
-from rattler.package_streaming import download_and_extract
 
+async def from_conda_forge(spec: str, folder: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
 
-async def download(spec: str, folder: Path) -> None:
     client = Client.default_client(timeout=1800)
     gateway = Gateway(cache_dir=folder / "index", client=client)
     found = await gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False)
@@ -23,10 +27,20 @@ async def download(spec: str, folder: Path) -> None:
     await download_and_extract(client, newest.url, folder / "package", newest.sha256)
 
 
+def from_wheel(url: str, folder: Path) -> None:
+    folder.mkdir()
+    with urlopen(url, timeout=60) as response, (folder / "wheel").open("w+b") as wheel:
+        shutil.copyfileobj(response, wheel)
+        ZipFile(wheel).extractall(folder / "package" / "site-packages")
+
+
 if __name__ == "__main__":
-    status = 0
+    status, source, folder = 0, sys.argv[1], Path(sys.argv[2])
     try:
-        asyncio.run(download(sys.argv[1], Path(sys.argv[2])))
+        if source.endswith(".whl"):
+            from_wheel(source, folder)
+        else:
+            asyncio.run(from_conda_forge(source, folder))
     except Exception as error:  # rattler's errors have no common base class
         print(error, file=sys.stderr, flush=True)
         status = 1

@@ -1,5 +1,8 @@
 """A language's spaCy pipeline, cut down to tagging and fitted to literary text."""
 
+import importlib
+import shlex
+
 import spacy
 from spacy.language import Language
 from spacy.pipeline import Lemmatizer, TrainablePipe
@@ -8,18 +11,27 @@ from spacy.util import compile_infix_regex, compile_suffix_regex, load_config
 from thinc.api import NumpyOps
 
 from stylolib.errors import Refusal
+from stylolib.text.tagging.catalogue import OFFERS
 from stylolib.text.tagging.models import model_folder
 
 UNUSED_FACTORIES = {"parser", "beam_parser", "ner", "beam_ner", "senter", "sentencizer", "entity_ruler"}
 
 
-def load_pipeline(language: str) -> Language:
-    folder = model_folder(language)
+def load_pipeline(model: str) -> Language:
+    folder, language = model_folder(model), ""
+    importlib.invalidate_caches()  # what the model needs may have been installed since the worker started
     try:
-        components = load_config(folder / "config.cfg")["components"]
+        config = load_config(folder / "config.cfg")
+        language, components = config["nlp"]["lang"], config["components"]
         unused = [name for name, part in components.items() if part.get("factory") in UNUSED_FACTORIES]
         nlp = spacy.load(folder, exclude=unused)
     except (ImportError, KeyError, OSError, ValueError) as error:
+        # spaCy's own advice for Chinese names a version that its models cannot use.
+        if isinstance(error, ImportError) and (offer := OFFERS.get(language)) and offer.needs:
+            raise Refusal(
+                f"{offer.language} needs more of Python's packages: wherever a worker runs, install them "
+                f"beside Stylosite with “pip install {shlex.join(offer.needs)}”."
+            ) from error
         raise Refusal(
             f"The spaCy model in {folder} could not be loaded ({' '.join(str(error).split())}): "
             "install what it needs, or name another model in STYLOSITE_MODELS."

@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from stylolib.text.sentences import BLANK_LINE, sentence_starts
-from stylolib.text.tagging.models import model_folder
+from stylolib.text.tagging.models import model_folder, model_for
 from stylolib.text.tokens import Column, Tokens, no_ints
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _CUTS = (
     regex.compile(r"\s"),
 )
 _COLUMNS = ("form", "lemma", "tag", "pos")
-_loaded: dict[str, Language] = {}  # the longest unused comes first
+_loaded: dict[str, Language] = {}  # by model; the longest unused comes first
 
 
 def pieces(text: str) -> list[tuple[int, int]]:
@@ -44,20 +44,25 @@ def pieces(text: str) -> list[tuple[int, int]]:
 
 
 def tag(text: str, language: str) -> Tokens:
-    ranges = pieces(text)
-    return Tokens.join([_tag_piece(text[a:b], language) for a, b in ranges], [start for start, _ in ranges])
+    ranges, model = pieces(text), model_for(language)
+    return Tokens.join([_tag_piece(text[a:b], model) for a, b in ranges], [start for start, _ in ranges])
+
+
+def try_model(model: str) -> None:
+    """Fetch it, and refuse it if it cannot tag here."""
+    _tag_piece("A trial.", model)
 
 
 def tagger_name(language: str) -> str:
-    meta = json.loads((model_folder(language) / "meta.json").read_bytes())
+    meta = json.loads((model_folder(model_for(language)) / "meta.json").read_bytes())
     return f"{meta['lang']}_{meta['name']} {meta['version']}"
 
 
-def _tag_piece(text: str, language: str) -> Tokens:
+def _tag_piece(text: str, model: str) -> Tokens:
     from stylolib.text.tagging.chunks import tokenise
     from stylolib.text.tagging.shortcut import annotate
 
-    nlp = pipeline(language)
+    nlp = _pipeline(model)
     tokenised = tokenise(nlp, text)
     if not len(tokenised.types):
         return Tokens(no_ints(), no_ints(), {name: Column.of([]) for name in _COLUMNS})
@@ -71,17 +76,21 @@ def _tag_piece(text: str, language: str) -> Tokens:
 
 
 def pipeline(language: str) -> Language:
+    return _pipeline(model_for(language))
+
+
+def _pipeline(model: str) -> Language:
     from stylolib.text.tagging.pipeline import load_pipeline
 
-    if language in _loaded and len(_loaded[language].vocab) <= MOST_WORD_TYPES:
-        _loaded[language] = _loaded.pop(language)
+    if model in _loaded and len(_loaded[model].vocab) <= MOST_WORD_TYPES:
+        _loaded[model] = _loaded.pop(model)
     else:
-        _loaded.pop(language, None)
+        _loaded.pop(model, None)
         if len(_loaded) == MOST_PIPELINES:
             del _loaded[next(iter(_loaded))]
         gc.collect()  # a pipeline is full of cycles
-        _loaded[language] = load_pipeline(language)
-    return _loaded[language]
+        _loaded[model] = load_pipeline(model)
+    return _loaded[model]
 
 
 def _columns(doc: Doc, *, own_tags: bool) -> dict[str, Column]:

@@ -1,10 +1,23 @@
+import json
+import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from zipfile import ZipFile
 
 import pytest
+import spacy
 
 from stylolib.errors import Refusal
 from stylolib.text.tagging import models, tagger
-from stylolib.text.tagging.models import can_tag, model_folder
+from stylolib.text.tagging.catalogue import OFFERS
+from stylolib.text.tagging.chunks import tokenise
+from stylolib.text.tagging.models import can_tag
+
+
+def model_folder(language):
+    return models.model_folder(models.model_for(language))
 
 
 @pytest.fixture
@@ -64,3 +77,54 @@ def test_a_cache_that_cannot_be_written_is_explained(cache):
     cache.touch()
     with pytest.raises(Refusal, match="set STYLOSITE_CACHE"):
         model_folder("en")
+
+
+def test_a_model_that_conda_forge_lacks_comes_from_its_wheel(cache, tmp_path, monkeypatch):
+    release = tmp_path / "ru_core_news_sm-3.8.0"
+    release.mkdir()
+    with ZipFile(release / "ru_core_news_sm-3.8.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("ru_core_news_sm/ru_core_news_sm-3.8.0/config.cfg", "[nlp]")
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setattr(models, "RELEASES", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        assert (models.model_folder("ru_core_news_sm") / "config.cfg").read_text() == "[nlp]"
+        with pytest.raises(Refusal, match=r"could not be fetched from spaCy's releases .*404"):
+            models.model_folder("ru_core_news_md")
+        server.shutdown()
+
+
+@pytest.mark.parametrize("language", models.BUILT_IN)
+def test_the_catalogue_has_the_licence_that_a_model_states(language):
+    stated = json.loads((model_folder(language) / "meta.json").read_text())
+    assert OFFERS[language].licence == stated["license"]
+    assert models.BUILT_IN[language] in OFFERS[language].models
+
+
+@pytest.mark.parametrize(
+    ("language", "module", "command"),
+    [
+        ("zh", "spacy_pkuseg", "pip install 'spacy-pkuseg>=1'"),
+        ("ja", "sudachipy", "sudachipy sudachidict-core"),
+    ],
+)
+def test_a_missing_package_is_named(tmp_path, monkeypatch, language, module, command):
+    config = spacy.util.load_config_from_str(spacy.util.get_lang_class(language).default_config.to_str())
+    config["nlp"]["lang"] = language
+    if language == "zh":
+        config["nlp"]["tokenizer"]["segmenter"] = "pkuseg"
+    spacy.blank("xx").to_disk(tmp_path)
+    config.to_disk(tmp_path / "config.cfg")
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(Refusal, match=command):
+        tagger.try_model(str(tmp_path))
+
+
+def test_the_tokeniser_never_gets_more_than_sudachi_takes():
+    nlp, sizes = spacy.blank("xx"), []
+    plain = nlp.tokenizer
+    nlp.tokenizer = lambda text: sizes.append(len(text.encode())) or plain(text)
+    text = "".join(chr(0x20000 + number) for number in range(30_000)) + "-" * 60_000
+    tokens = tokenise(nlp, text)
+    assert max(sizes) <= 49_149
+    assert "".join(tokens.forms[number] for number in tokens.types) == text
