@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from stylolib.text.documents import MemoryStore
+from tests.building import prose
 
 SYLLABLES = [first + second for first in "bdfgklmnprstv" for second in "aeiou"]
 
@@ -49,3 +50,18 @@ def corpus(edit=str, *, authors=4, edited="A", subjects=False):
 
 def asking(known, *texts, **labels):
     return [*known, *(known[0].store.add(text, name=f"q{n}.txt", **labels) for n, text in enumerate(texts))]
+
+
+def regularised_tei():
+    """Files by name. The questioned text is B's, but in the spelling of A's printer."""
+
+    def edition(style, seed, ending):
+        def word(found):
+            return f"<choice><orig>{found[0]}{ending}</orig><reg>{found[0]}</reg></choice>"
+
+        chapters = (re.sub(r"\w+", word, prose(style, seed + 50 * part, 300)) for part in range(2))
+        body = "".join(f'<div type="chapter"><p>{chapter}</p></div>' for chapter in chapters)
+        return f"<TEI><text><body>{body}</body></text></TEI>"
+
+    files = {f"{'AB'[style]}_{n}.xml": edition(style, n, "es"[style]) for style in range(2) for n in range(2)}
+    return files | {"Unknown_Tale.xml": edition(1, 9, "e")}

@@ -55,6 +55,10 @@ def sections(run: Run) -> list[Section]:
     works = cited(run.kind, run.spec)
     sentences = [f"The texts were analysed with Stylosite {run.libraries.get('stylosite', '')}."]
     sentences += _sentences(experiment) if experiment else []
+    if regular := run.report.data.get("regularised_texts"):
+        sentences.append(
+            f"Words were counted in the regularised forms of the TEI in {counted(regular, 'text')}."
+        )
     if (run.report.data.get("validation") or run.report.data).get("interval"):
         sentences.append("The interval of an accuracy is Wilson's, widened where passages share a work.")
         works.append("Wilson 1927")

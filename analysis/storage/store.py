@@ -11,7 +11,7 @@ from analysis.models import FeatureVector, RunText
 from analysis.storage import kept_files
 from analysis.storage.read_ahead import ReadAhead
 from corpora.binary_rows import insert, raw_rows
-from corpora.curating.structure import structures
+from corpora.curating.structure import regularised, structures
 from corpora.models import Annotation, Version
 from corpora.tagging import taggable
 from stylolib.errors import Refusal
@@ -33,6 +33,7 @@ class DatabaseStore:
             self._versions.values()
         )
         with_tags = taggable((text.version_id, text.language) for text in texts)
+        with_forms = regularised(self._versions.values())
         self.documents = [
             Document(
                 id=text.position,
@@ -48,6 +49,7 @@ class DatabaseStore:
                 fields=text.fields,
                 corpus=text.corpus,
                 is_running_text=versions[text.version_id].is_running_text,
+                is_regularised=text.version_id in with_forms,
             )
             for text in texts
         ]

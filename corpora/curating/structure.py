@@ -15,7 +15,15 @@ from stylolib.reading.aligning import carried
 from stylolib.reading.files import read
 from stylolib.reading.intake import refusing_surprises
 from stylolib.reading.reading import Reading
-from stylolib.text.structure import Span, Structure, as_layer, from_layer
+from stylolib.text.structure import (
+    REGULAR_FORM,
+    REGULARISED,
+    Span,
+    Structure,
+    as_layer,
+    from_layer,
+    is_regularised,
+)
 
 
 def structures(versions: Collection[int]) -> dict[int, Structure]:
@@ -40,9 +48,14 @@ def readings(versions: Collection[int]) -> dict[int, Reading]:
 
 def layer_of(version: Version, spans: Collection[Span]) -> Annotation:
     """Its places are those of the text before its cuts, so a cut that is restored has its structure too."""
-    return Annotation(
-        version=version, layer=Annotation.Layer.STRUCTURE, data=as_layer(list(spans)).to_bytes()
-    )
+    tool, data = REGULARISED * is_regularised(spans), as_layer(list(spans)).to_bytes()
+    return Annotation(version=version, layer=Annotation.Layer.STRUCTURE, tool=tool, data=data)
+
+
+def regularised(versions: Collection[int]) -> set[int]:
+    """Those whose files gave regular forms. The layer's tool says so, to spare each run reading it."""
+    layers = Annotation.objects.filter(version__in=versions, layer=Annotation.Layer.STRUCTURE)
+    return set(layers.filter(tool__startswith=REGULARISED).values_list("version", flat=True))
 
 
 def _recovered(pk: int, upload: int, old: Reading) -> tuple[Span, ...]:
@@ -50,7 +63,9 @@ def _recovered(pk: int, upload: int, old: Reading) -> tuple[Span, ...]:
     spans, file = old.outline, Upload.objects.filter(pk=upload).first()
     with suppress(Refusal), refusing_surprises():
         if file and (new := read(file.name, bytes(file.data))).marked is not None:
-            spans = tuple(carried(new.marked, new.source, old.source))
+            # Those releases put regular forms into the text itself, or ignored them.
+            marked = (span for span in new.marked if span.kind not in (REGULAR_FORM, REGULARISED))
+            spans = tuple(carried(marked, new.source, old.source))
     with transaction.atomic():
         # A purge locks the version too, so it either removes this layer or has emptied the version.
         whole = Version.objects.filter(pk=pk).exclude(digest="").select_for_update(no_key=True).only("pk")

@@ -25,6 +25,11 @@ class SpellingOptions(Options):
         title="Old spelling",
         description="A ready-made table that gives each word one spelling, in old and modern editions alike.",
     )
+    regularised: Literal["if-all-have-them", "wherever-given", "never"] = Field(
+        "if-all-have-them",
+        title="Regularised forms",
+        description="When to count a TEI file's regular spellings. Beside modern editions, choose wherever-given.",
+    )
     replacements: str = Field(
         "",
         max_length=LONGEST_LIST,

@@ -1,6 +1,6 @@
 """Texts as they read in a regular spelling, for every method alike.
 
-Only the tokens' forms change. Their places stay, so passages, links and the reader keep to the text as printed.
+The tokens' forms change and their places stay, so passages, links and the reader keep to the text as printed.
 """
 
 import hashlib
@@ -8,13 +8,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
+from stylolib.cautions import caution
 from stylolib.editions.options import SpellingOptions
+from stylolib.editions.regularised import regularised
 from stylolib.editions.tables import spelling_table
 from stylolib.reading.formats.frequency_tables import Frequencies
 from stylolib.text.documents import Document, Layer
 from stylolib.text.rereading import Reread, RereadingStore
 from stylolib.text.tokens import Column, Ints, Tokens
-from stylolib.wording import counted
+from stylolib.wording import counted, listed
 
 
 class Respelt(Reread):
@@ -23,18 +27,36 @@ class Respelt(Reread):
         """A mark that is read as a word, as & is, moves no passage."""
         return self.original.word_starts
 
+    @property
+    def printed_forms(self) -> Column:
+        """What the text has in the place of each of `words`."""
+        old = self.original.words
+        if not self.is_regularised:
+            return old["form"]
+        return Column(old["form"].strings, old["form"].ids[np.searchsorted(old.starts, self.words.starts)])
+
 
 class Respelling:
-    """The user's replacements, then the ready-made table. Nothing in it is learned."""
+    """The files' regularised forms, then the user's replacements, then the ready-made table."""
 
     def __init__(self, options: SpellingOptions) -> None:
         self.replacements = options.replacement_table()
         self.table = None if options.spelling == "as-printed" else spelling_table(options.spelling)
         self.key = hashlib.sha256(repr([self.replacements, self.table]).encode()).hexdigest()[:24]
+        self.uses_regular_forms = {"wherever-given": True, "never": False}.get(options.regularised)
+        self._needs_all = self.uses_regular_forms is None
         self._forms: dict[str, str] = {}
 
     def documents(self, printed: Sequence[Document]) -> Sequence[Document]:
-        if not self.replacements and not self.table:
+        """The first texts that it is given settle whether all have regularised forms, as an estimator needs."""
+        lacking = [text.title for text in printed if not text.is_regularised]
+        if self.uses_regular_forms is None:
+            self.uses_regular_forms = not lacking
+        elif self.uses_regular_forms and self._needs_all and lacking:
+            caution(
+                f"The known texts were read in their regularised forms, which these lack: {listed(lacking)}."
+            )
+        if not (self.replacements or self.table or (self.uses_regular_forms and len(lacking) < len(printed))):
             return printed
         stores = {store: _RespeltStore(self) for store in {text.store for text in printed}}
         return [Respelt.of(text, store=stores[text.store]) for text in printed]
@@ -58,11 +80,13 @@ class Respelling:
 
 class _RespeltStore(RereadingStore):
     def __init__(self, respelling: Respelling) -> None:
-        super().__init__(f"respelt {respelling.key}")
+        super().__init__(f"respelt {respelling.key}" + " regularised" * bool(respelling.uses_regular_forms))
         self._respelling = respelling
 
     def reread(self, original: Document, layer: Layer) -> Tokens:
         tokens = original.layer(layer)
+        if self._respelling.uses_regular_forms and original.is_regularised:
+            tokens = regularised(tokens, original.structure)
         spelt = {key: self._respelling.column(tokens[key]) for key in {"form", "lemma"} & {*tokens.columns}}
         return replace(tokens, columns={**tokens.columns, **spelt})
 

@@ -97,6 +97,10 @@ class Experiment(LimitOptions, SpellingOptions):
             note = f"The question was limited to {self.limit}, which leaves {left:,} of the texts' {words:,} words."
             report.answer.append(f"{note} {report.answer.pop()}" if report.answer[1:] else note)
         report.sections += spelling_sections(respelling, study.documents)
+        if respelling.uses_regular_forms and (
+            regular := sum(text.is_regularised for text in study.documents)
+        ):
+            report.data["regularised_texts"] = regular
         if cautions:
             blocks: list[Block] = [Paragraph(text=text, caution=True) for text in cautions]
             report.sections.insert(0, Section(title="Take care", blocks=blocks))

@@ -5,17 +5,18 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 
+from stylolib.reading.cleaning.characters import SEAM
 from stylolib.text.structure import Span
 
 _WORD_CHARACTER = re.compile(r"\w")
-_MARKS = re.compile(r"[^\w\s]*")
+_MARK = re.compile(rf"[^\w\s{SEAM}]")
 _NOT_OF_WORDS = re.compile(r"[\W_]+")
 
 
 def carried(spans: Iterable[Span], old: str, new: str, *, same_lines: bool = False) -> Iterator[Span]:
-    """A place is found again by its line, and by the letters before it there. Spans lose their outer spaces."""
+    """A place is found again by its line, and by the letters and marks before it. Spans lose their outer spaces."""
     old_lines, new_lines = old.split("\n"), new.split("\n")
     old_starts, new_starts = (
         list(accumulate((len(line) + 1 for line in lines), initial=0)) for lines in (old_lines, new_lines)
@@ -27,14 +28,23 @@ def carried(spans: Iterable[Span], old: str, new: str, *, same_lines: bool = Fal
     def letters(line: str) -> list[int]:
         return [found.start() for found in _WORD_CHARACTER.finditer(line)]
 
+    def gap(line: str, passed: int) -> tuple[int, int]:
+        """Where the spaces and marks after so many letters begin and end."""
+        own = letters(line)
+        passed = min(passed, len(own))
+        return own[passed - 1] + 1 if passed else 0, own[passed] if passed < len(own) else len(line)
+
     def place(at: int) -> int:
         number = bisect_right(old_starts, at) - 1
         column, line, partner = at - old_starts[number], old_lines[number], new_lines[partners[number]]
         if column == len(line) and column:
             column = len(partner)
         elif column and line != partner:
-            before = letters(partner)[: bisect_left(letters(line), column)][-1:]
-            column = _MARKS.match(partner, before[0] + 1).end() if before else 0  # type: ignore[union-attr]
+            passed = bisect_left(letters(line), column)
+            marks = len(_MARK.findall(line, gap(line, passed)[0], column))
+            column, end = gap(partner, passed)
+            for mark in islice(_MARK.finditer(partner, column, end), marks):
+                column = mark.end()
         return new_starts[partners[number]] + column
 
     for span in spans:

@@ -9,7 +9,7 @@ import numpy as np
 
 from stylolib.errors import Refusal
 from stylolib.text.overlap import fingerprint
-from stylolib.text.structure import Span, Structure
+from stylolib.text.structure import Span, Structure, is_regularised
 from stylolib.text.tagging.tagger import tag
 from stylolib.text.tokens import Ints, Tokens
 from stylolib.text.words import JOINERS, tokenise, word_mask
@@ -63,6 +63,8 @@ class Document:
     ties: tuple[Hashable, ...] = ()
     # What a result calls it, if not its file's name.
     given_title: str = ""
+    # Whether its structure gives a regular spelling beside the printed one.
+    is_regularised: bool = False
 
     @property
     def title(self) -> str:
@@ -183,6 +185,7 @@ class MemoryStore:
             store=self,
             fields=fields or {},
             is_running_text=is_running_text,
+            is_regularised=is_regularised(text.spans),
         )
 
     def adopt(self, document: Document, content: Content, **changes: Any) -> Document:

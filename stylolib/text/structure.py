@@ -21,6 +21,8 @@ SPEECH, LINE = "speech", "line"
 LINED = "lined"
 # The name of a piece of a line that another speaker completes.
 BROKEN_OFF = "broken off"
+# A stretch whose title is its regular spelling; and a text whose editor gives those wherever they differ.
+REGULAR_FORM, REGULARISED = "regular form", "regularised"
 
 Mask = NDArray[np.bool_]
 
@@ -67,6 +69,15 @@ class Structure:
                 found.setdefault(speech.name, []).append(speech)
         return found
 
+    @cached_property
+    def regular_forms(self) -> list[Span]:
+        """Of two that overlap, the outer one."""
+        found: list[Span] = []
+        for span in self._of(REGULAR_FORM):
+            if not found or found[-1].end <= span.start:
+                found.append(span)
+        return found
+
     def settled(self) -> list[Span]:
         """With the verse that was guessed, for an excerpt that might be too short to guess from."""
         others = [span for span in self.spans if span.kind not in (LINE, LINED)]
@@ -111,6 +122,10 @@ class Structure:
                 start += len(self.text[start:end]) - len(self.text[start:end].lstrip())
                 firsts.append(Span(start, end, kind, _path(around), around[-1].title if around else ""))
         return _adjoining(firsts, len(self.text))
+
+
+def is_regularised(spans: Iterable[Span]) -> bool:
+    return any(span.kind == REGULARISED for span in spans)
 
 
 def _outside(divisions: list[Span], own: list[Span]) -> list[Span]:

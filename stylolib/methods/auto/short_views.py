@@ -184,7 +184,7 @@ def _respellings(documents: Iterable[Document]) -> dict[str, str]:
     found: dict[str, str] = {}
     for text in documents:
         if isinstance(text, Respelt):
-            found.update(zip(text.original.words["form"].values(), text.words["form"].values(), strict=True))
+            found.update(zip(text.printed_forms.values(), text.words["form"].values(), strict=True))
     return found
 
 

@@ -17,7 +17,7 @@ from stylolib.reading.formats.plain import own_header
 from stylolib.reading.metadata.stated import authorship
 from stylolib.reading.outline import outline
 from stylolib.reading.reading import Cut, Reading, not_read
-from stylolib.text.structure import LINED, Span
+from stylolib.text.structure import LINED, REGULAR_FORM, REGULARISED, Span
 
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _BLANK_LINES = re.compile("\n\n\n+")
@@ -120,7 +120,7 @@ class Writer(Handler):
     def leave(self, name: str) -> None:
         role, flow = self._roles.pop(), self._flow
         self.hidden -= role.hidden
-        if self.spans and self._open_spans and self._open_spans[-1][0] == len(self._roles):
+        while self.spans and self._open_spans and self._open_spans[-1][0] == len(self._roles):
             number = self._open_spans.pop()[1]
             self.spans[number] = self.spans[number]._replace(end=self.position())
         if role.preformatted and self._preformatted is not None:
@@ -271,7 +271,11 @@ class Writer(Handler):
 
 
 def structure(source: str, cuts: Sequence[Cut], spans: Iterable[Span]) -> tuple[Span, ...]:
-    return *outline(source, cuts, list(spans)), Span(0, len(source), LINED)
+    spans = list(spans)
+    kinds = [LINED, REGULARISED] if any(span.kind == REGULAR_FORM for span in spans) else [LINED]
+    # Some editions give every word a regular form.
+    spans = [own for own in spans if own.kind != REGULAR_FORM or own.title != source[own.start : own.end]]
+    return *outline(source, cuts, spans), *(Span(0, len(source), kind) for kind in kinds)
 
 
 def _cuts(reasons: Iterable[str], pieces: list[str]) -> Iterator[Cut]:

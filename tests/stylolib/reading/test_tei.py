@@ -25,8 +25,8 @@ def titled(title, *authors):
         "The <choice><unclear>boats</unclear><unclear>goats</unclear></choice> lay still.",
         "The <choice><corr>boats</corr><corr>coats</corr><sic>baots</sic></choice> lay still.",
         "The <choice><abbr>boats</abbr></choice> lay still.",
-        "The <choice><sic>b</sic><choice><orig>botes</orig><reg>boats</reg></choice></choice> lay still.",
-        'The <w reg="boats">botes</w> <orig reg="lay">laie</orig> still.',
+        "The <choice><sic>b</sic><choice><reg>ships</reg><orig>boats</orig></choice></choice> lay still.",
+        'The <w reg="ships">boats</w> <sic corr="lay">lya</sic> still.',
         "The boat<subst>\n <del>man</del>\n <add>s</add>\n</subst> lay still.",
         "The <restore><del>boats</del></restore> lay <surplus>lay </surplus>still.",
         'The boats <delSpan spanTo="#z"/>sank <hi>fast</hi><anchor xml:id="z"/>lay still.',
@@ -70,10 +70,10 @@ def test_parts_that_are_not_read_are_named():
     "tokens",
     [
         '<w><x:form>boats</x:form> <x:ana type="#enpos">N</x:ana><x:ana type="#enlemma">boat</x:ana></w>',
-        '<w lemma="boat" pos="N" reg="boats">botes</w>',
+        '<w lemma="boat" pos="N" reg="ships">boats</w>',
         '<w lemma="boat" pos="N">bo-\n<lb/>\nats</w>',
         '<w lemma="boat" pos="N" part="I">bo</w><pc>-</pc><lb/><w part="F">ats</w>',
-        '<choice><orig><w>botes</w></orig><reg><w lemma="boat" pos="N">boats</w></reg></choice>',
+        '<choice><orig><w>boats</w></orig><reg><w lemma="boat" pos="N">ships</w></reg></choice>',
     ],
 )
 def test_tokens(tokens):

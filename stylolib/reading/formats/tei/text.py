@@ -1,4 +1,4 @@
-"""TEI as running text: the last state of the author's text, in the editor's reading."""
+"""TEI as running text: the last state of the author's text, in the editor's reading and the printed spelling."""
 
 import re
 
@@ -9,7 +9,7 @@ from stylolib.reading.formats.tei.header import Header
 from stylolib.reading.formats.writer import BLOCK, HIDDEN, INLINE, LINE, NOTE, SPACE, Role, Writer, unread
 from stylolib.reading.outline import MARKED
 from stylolib.reading.reading import HEADING, SPEAKER, STAGE_DIRECTION
-from stylolib.text.structure import BROKEN_OFF, SPEECH
+from stylolib.text.structure import BROKEN_OFF, REGULAR_FORM, SPEECH
 from stylolib.text.structure import LINE as VERSE_LINE
 
 _DELETED, _VARIANTS = "deleted words", "variant readings"
@@ -55,8 +55,9 @@ _BREAKS = frozenset(("lb", "pb", "cb", "gb"))
 # These hold only elements, so white space in them is the file's layout.
 _WITHOUT_TEXT = frozenset(("choice", "app", "rdgGrp", "subst"))
 _HOLDS_BLOCKS = re.compile(r"div\d?|body|text|sp|lg")
-# Attributes that give the editor's reading of an element's content. The last three are TEI P4's.
-_EDITED_AS = {"w": ("reg", "norm"), "orig": ("reg",), "sic": ("corr",), "abbr": ("expan",)}
+# TEI P4 gives the editor's reading of an element's content in an attribute.
+_EDITED_AS = {"sic": "corr", "abbr": "expan"}
+_REGULARISED_BY_ATTRIBUTE = frozenset(("w", "pc", "orig"))
 
 
 class TeiText(Writer):
@@ -103,7 +104,17 @@ class TeiText(Writer):
         role = HIDDEN if self.hidden else self._role_in_text(name, attributes)
         if not role.hidden and not role.cut:
             self._mark(name, attributes)
+            if regular := self._alternatives.regular.get(self._number):
+                self.regularise(*regular)
+            elif name in _REGULARISED_BY_ATTRIBUTE and (
+                form := attributes.get("reg") or attributes.get("norm")
+            ):
+                self.regularise(one_line(form), {})
         return role
+
+    def regularise(self, form: str, token: Attributes) -> None:
+        """The element that has just begun has this regular form, which the file may give as a `token`."""
+        self.begin_span(REGULAR_FORM, title=form)
 
     def _mark(self, name: str, attributes: Attributes) -> None:
         if name == "l":
@@ -131,7 +142,7 @@ class TeiText(Writer):
             return HIDDEN if parent == "choice" else unread(_VARIANTS)
         if name in _BREAKS or (name == "milestone" and "break" in attributes):
             return self._break(name, attributes)
-        if edited := next((attributes[key] for key in _EDITED_AS.get(name, ()) if attributes.get(key)), ""):
+        if edited := attributes.get(_EDITED_AS.get(name, "")):
             self.text(edited)
             return HIDDEN
         if name == "delSpan":

@@ -8,6 +8,7 @@ from stylolib.reading.formats.tei.text import TeiText
 from stylolib.reading.formats.writer import Role
 from stylolib.reading.layers import LayerBuilder
 from stylolib.reading.reading import Cut
+from stylolib.text.structure import REGULAR_FORM, Span
 
 _TOKEN_ELEMENTS = ("w", "pc", "c")
 
@@ -24,12 +25,15 @@ class TeiTokens(TeiText):
         self._is_broken = False
         self._analysis = ""  # TXM gives a token's lemma and tag as elements
         self._awaits_rest = False
+        self._regular: list[tuple[int, int, str]] = []  # places in the token's form, and what stands for them
+        self._regular_depth = 0
+        self._of_regular_token: Attributes = {}
 
     def role(self, name: str, attributes: Attributes) -> Role:
         if name in _TOKEN_ELEMENTS and not self._token_depth and not self.hidden:
             if not (self._awaits_rest and (name != "w" or attributes.get("part") in ("M", "F"))):
                 self._add_token()
-                self._token = dict(attributes)
+                self._token, self._of_regular_token = {**self._of_regular_token, **attributes}, {}
             self._token_depth = len(self.path)
             if name == "w":
                 self._awaits_rest = attributes.get("part") in ("I", "M")
@@ -39,6 +43,15 @@ class TeiTokens(TeiText):
             if self._analysis in self._token:
                 self._analysis = ""
         return super().role(name, attributes)
+
+    def regularise(self, form: str, token: Attributes) -> None:
+        if not self._token_depth:
+            self._of_regular_token = token
+            super().regularise(form, token)
+        elif not self._regular_depth:
+            # The token has no place in the text until it ends.
+            self._regular.append((len(self._form), len(self._form), form))
+            self._regular_depth = len(self.path)
 
     def add_text(self, text: str) -> None:
         if not self._token_depth:
@@ -58,6 +71,12 @@ class TeiTokens(TeiText):
             self._form, self._is_broken = self._form.rstrip().rstrip(HYPHENS) or self._form, True
 
     def leave(self, name: str) -> None:
+        if self._regular_depth == len(self.path) + 1:
+            start, _, form = self._regular.pop()
+            self._regular.append((start, len(self._form), form))
+            self._regular_depth = 0
+        elif name == "choice":
+            self._of_regular_token = {}
         if self._token_depth == len(self.path) + 1:
             self._token_depth = 0
             if not self._awaits_rest:
@@ -68,7 +87,8 @@ class TeiTokens(TeiText):
         super().leave(name)
 
     def _add_token(self) -> None:
-        token, form = self._token, self._form
+        token, form, start = self._token, self._form, self.layer.length
+        regular, self._regular, self._regular_depth = self._regular, [], 0
         self._form, self._awaits_rest, self._is_broken = "", False, False
         if not form:
             return
@@ -78,6 +98,10 @@ class TeiTokens(TeiText):
         tag = token.get("xpos") or pos or token.get("ana", "").lstrip("#") or token.get("type", "")
         # Some taggers leave their doubts in the lemma, as in "begin|beginning".
         self.layer.add(form, token.get("lemma", "").strip("|").partition("|")[0], tag, pos)
+        if regular and self.spans is not None:
+            for first, stop, own in reversed(regular):
+                form = form[:first] + own + form[stop:]
+            self.spans.append(Span(start, self.layer.length, REGULAR_FORM, title=form.strip()))
         if join in ("right", "both"):
             self.layer.part("")
 
