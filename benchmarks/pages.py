@@ -22,7 +22,7 @@ from tabulate import tabulate
 
 from benchmarks.novels import add_corpora_argument, load
 from stylolib.reading.layers import tokens_within
-from stylolib.reading.reading import Stretch
+from stylolib.reading.reading import Excerpt
 from stylolib.text.tokens import Column, Tokens
 from stylosite.commands.session import session
 
@@ -57,7 +57,7 @@ def passages(corpora: Path) -> Iterator[tuple[str, Tokens]]:
     for novel in load("novels-en", corpora):
         edges = novel.word_starts[::WORDS_A_TEXT].tolist()
         for start, end in pairwise(edges):
-            tokens = tokens_within(novel.tagged, [Stretch("", start, end)])
+            tokens = tokens_within(novel.tagged, [Excerpt("", start, end)])
             columns = {name: Column.of(column.values()) for name, column in tokens.columns.items()}
             yield novel.text[start:end], Tokens(tokens.starts, tokens.ends, columns, tokens.sentences)
 

@@ -22,7 +22,8 @@ def test_regularised_forms_outlast_a_cut_a_split_and_an_archive(client, project,
     assert "regularised forms of the TEI in 6 texts" in methods.sections(run)[0].blocks[0].text
     client.force_login(owner)
     assert "regularised forms that the TEI gives for every text" in client.get(run.get_absolute_url()).text
-    assert " ofe " in client.get(f"{run.get_absolute_url()}texts/5/").text
+    printed = run.texts.get(position=5).version.content.split()
+    assert all(word.rstrip(".").endswith("e") for word in printed)
 
     add_files(corpus, {"A_Plain.txt": prose(0, 7)})
     page = client.get(finished_run(corpus, owner).get_absolute_url()).text

@@ -109,12 +109,11 @@ def test_the_catalogue_has_the_licence_that_a_model_states(language):
     ],
 )
 def test_a_missing_package_is_named(tmp_path, monkeypatch, language, module, command):
-    config = spacy.util.load_config_from_str(spacy.util.get_lang_class(language).default_config.to_str())
-    config["nlp"]["lang"] = language
-    if language == "zh":
-        config["nlp"]["tokenizer"]["segmenter"] = "pkuseg"
-    spacy.blank("xx").to_disk(tmp_path)
-    config.to_disk(tmp_path / "config.cfg")
+    spacy.blank("zh").to_disk(tmp_path)
+    (tmp_path / "tokenizer/cfg").write_text('{"segmenter": "pkuseg"}')
+    spacy.util.get_lang_class(language).default_config.merge({"nlp": {"lang": language}}).to_disk(
+        tmp_path / "config.cfg"
+    )
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(Refusal, match=command):
         tagger.try_model(str(tmp_path))
