@@ -1,10 +1,10 @@
-from collections.abc import Iterable
-from functools import cached_property
-from typing import Self
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.core.signing import Signer
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -12,6 +12,7 @@ from analysis.runs import analyse_only
 from corpora.models import Annotation, Corpus, Text, Version
 from projects.models import Job, Membership, Project, User
 from stylolib.reports.charts.author_colours import colour_by_author
+from stylolib.reports.matrices import Matrix, rows_apart, taken_apart
 from stylolib.reports.schema import Report
 
 
@@ -25,6 +26,16 @@ class RunQuerySet(models.QuerySet["Run"]):
 
     def listed(self) -> Self:
         return self.select_related("job", "created_by").defer("result")
+
+    @transaction.atomic
+    def store(self, report: Report, **changes: Any) -> None:
+        """As the result of the one run that this query finds, if it still does."""
+        light, matrices = taken_apart(report)
+        pk = self.values_list("pk", flat=True).first()
+        if pk and self.update(result=light.model_dump_json(), summary=report.answer[0], **changes):
+            for key, blocks in matrices.items():
+                for block in blocks:
+                    MatrixBlock.objects.create(run_id=pk, key=key, rows=block)
 
 
 class Run(models.Model):
@@ -69,12 +80,18 @@ class Run(models.Model):
     def report(self) -> Report:
         """As much of the result as the project may see. Whatever shows or sends a result starts from this."""
         report = Report.model_validate_json(self.result)
+        for key, rows in rows_apart(report).items():
+            report.data[key] = Matrix(rows, partial(self._blocks, key))
         colour_by_author(report.sections, self.palette)
         if not self.closed_texts:
             return report
         if self.kind == "attribute" and not all(self.closed_texts.values()):
             report = analyse_only.without_steered_test(report)
         return analyse_only.screened(report, self.closed_texts.keys(), self.objection)
+
+    def _blocks(self, key: str) -> Iterator[str]:
+        for pk in self.blocks.filter(key=key).order_by("pk").values_list("pk", flat=True):
+            yield self.blocks.get(pk=pk).rows
 
     @cached_property
     def palette(self) -> list[str]:
@@ -123,6 +140,17 @@ class Run(models.Model):
         role = self.project.role_of(user)
         own = self.created_by_id == user.pk and self.publication is None
         return role == Membership.Role.OWNER or (role == Membership.Role.EDITOR and own)
+
+
+class MatrixBlock(models.Model):
+    """Some rows of a large matrix in a result's data, as JSON. The blocks' order is that of their ids."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="blocks")
+    key = models.TextField()
+    rows = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Part of {self.key} of run {self.run_id}"
 
 
 class RunText(models.Model):

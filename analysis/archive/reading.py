@@ -183,11 +183,11 @@ class _Reader:
             # Anyone can edit an archive, so its results are not this server's word.
             libraries=entry.libraries | {"computed": "on another server, and imported"},
             job=_ended("carry_out", entry.state, entry.error),
-            result=result,
-            summary=Report.model_validate_json(result).answer[0] if entry.state == "done" else "",
             purged=timezone.now() if any(text.purged for text in entry.texts) else None,
         )
         Run.objects.filter(pk=run.pk).update(created=entry.created)
+        if entry.state == "done":
+            Run.objects.filter(pk=run.pk).store(Report.model_validate_json(result))
         RunText.objects.bulk_create(
             RunText(
                 run=run,

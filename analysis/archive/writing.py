@@ -15,6 +15,7 @@ from corpora.models import Annotation, Corpus, Text, Upload, Version
 from projects.access import require
 from projects.activity import record
 from projects.models import Job, Project, User
+from stylolib.reports.matrices import json_in_pieces
 
 
 def export_project(*, project: Project, user: User, to: IO[bytes]) -> None:
@@ -138,7 +139,7 @@ class Writer:
                 "case": run.case or None,
                 "state": run.job.state if run.job.is_finished else Job.State.CANCELLED,
                 "error": run.job.error,
-                "result": self._blob(run.report.model_dump_json().encode())
+                "result": self._blob(b"".join(map(str.encode, json_in_pieces(run.report))))
                 if run.job.state == Job.State.DONE
                 else None,
                 "texts": texts,

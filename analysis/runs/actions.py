@@ -87,6 +87,7 @@ def retry(*, run: Run, user: User) -> None:
     if stopped.state not in (Job.State.FAILED, Job.State.CANCELLED):
         raise Refusal("Only a run that failed or was cancelled can be retried.")
     _change(run, user, "retried", job=restart(run), result="", summary="")
+    run.blocks.all().delete()
     stopped.delete()
 
 

@@ -86,6 +86,7 @@ def purge_runs(versions: Sequence[int], **_: Any) -> None:
         if run.result:
             report = _purge(run, versions).apply(Report.model_validate_json(run.result))
             run.result, run.summary = report.model_dump_json(), report.answer[0]
+            run.blocks.exclude(key__in=list(report.data)).delete()
         run.purged = timezone.now()
         run.save(update_fields=["result", "summary", "purged"])
         record(project=run.project, user=None, did="purged a text that was read by", what=run)

@@ -12,6 +12,7 @@ from projects.access import require
 from projects.activity import record
 from projects.models import Job, User
 from stylolib.errors import Refusal
+from stylolib.reports.matrices import Matrix
 from stylolib.wording import listed
 
 # Processors and libraries sum in different orders.
@@ -70,14 +71,16 @@ def agreement(run: Run) -> tuple[bool, str] | None:
 
 
 def _differences(first: Any, second: Any, path: str) -> Iterator[str]:
+    if first == second:
+        return
     if isinstance(first, dict) and isinstance(second, dict):
         for key, value in first.items():
             yield from _differences(value, second.get(key), f"{path}.{key}".lstrip("."))
-    elif isinstance(first, list) and isinstance(second, list) and len(first) == len(second):
+    elif isinstance(first, list | Matrix) and isinstance(second, list | Matrix) and len(first) == len(second):
         for number, pair in enumerate(zip(first, second, strict=True)):
             yield from _differences(*pair, f"{path}[{number}]")
     elif isinstance(first, float) and isinstance(second, int | float):
         if not math.isclose(first, second, rel_tol=TOLERANCE, abs_tol=TOLERANCE**2):
             yield f"{path} ({first:.7g} then, {second:.7g} now)"
-    elif first != second:
+    else:
         yield path

@@ -119,8 +119,8 @@ def carry_out(context: UnitContext) -> None:
     store = DatabaseStore(list(run.texts.all()), heartbeat=context.heartbeat)
     report = experiment.run(Study(store.documents, context.progress))
     taggers = {"tagger": ", ".join(store.tools("tagged"))} if experiment.to_tag(store.documents) else {}
-    Run.objects.filter(pk=run.pk, job=context.job, job__finished=None, result="").update(
-        result=report.model_dump_json(), summary=report.answer[0], libraries=_libraries() | taggers
+    Run.objects.filter(pk=run.pk, job=context.job, job__finished=None, result="").store(
+        report, libraries=_libraries() | taggers
     )
     trim_vectors()
 

@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.db import transaction
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
@@ -17,6 +17,7 @@ from corpora.models import Corpus
 from projects.access import Request, get_project
 from stylolib.errors import Refusal
 from stylolib.questions.registry import EXPERIMENTS, METHODS
+from stylolib.reports.matrices import Matrix, json_in_pieces
 from stylolib.reports.schema import Shading, Table
 from stylosite.api.common import (
     IfMatch,
@@ -166,7 +167,7 @@ def read_run(request: Request, response: HttpResponse, pk: int, wait: Wait = 0) 
 
 
 @router.get("/runs/{int:pk}/result", response=answers(Result))
-def read_result(request: Request, pk: int, whole: bool = False) -> dict[str, Any]:
+def read_result(request: Request, pk: int, whole: bool = False) -> HttpResponseBase:
     run = get_run(request, pk)
     if run.job.state != "done":
         raise Refusal(run.job.error or f"The run has no result: it is {run.job.state}.")
@@ -176,11 +177,11 @@ def read_result(request: Request, pk: int, whole: bool = False) -> dict[str, Any
         for table in report.blocks(Table)
     ]
     result = {"answer": report.answer, "data": report.data, "tables": tables}
-    if not whole:
-        return result
-    shaded = run.texts.filter(position__in=[block.document for block in report.blocks(Shading)])
+    shaded = run.texts.filter(position__in=[block.document for block in report.blocks(Shading) if whole])
     texts = {str(text.position): text.version.content for text in shaded if text.can_read(request.user)}
-    return result | {"report": report.model_dump(mode="json"), "shaded_texts": texts}
+    pieces = json_in_pieces(result | {"report": report if whole else None, "shaded_texts": texts})
+    is_large = any(isinstance(value, Matrix) for value in report.data.values())
+    return (StreamingHttpResponse if is_large else HttpResponse)(pieces, content_type="application/json")
 
 
 @router.patch("/runs/{int:pk}", response=change_answers(RunOut))

@@ -110,7 +110,7 @@ def _perform(
         )
         if as_json:
             data = {**finished.report.data, "run": finished.pk, "spec": finished.spec, "skipped": skipped}
-            click.echo(json.dumps(data))
+            click.echo(json.dumps(data, default=list))
         else:
             click.echo(as_text(finished.report))
             click.echo(f"The whole result is on the site, at {finished.get_absolute_url()}", err=True)

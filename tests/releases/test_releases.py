@@ -18,6 +18,7 @@ from analysis.models import Run
 from corpora.curating.removal import delete_texts
 from corpora.models import Text
 from projects.models import Project, User
+from stylolib.reports import matrices
 from stylosite.api.models import Token
 from stylosite.operating.backups import restore
 from tests.building import finished_run, work_off
@@ -136,3 +137,14 @@ def check_purge(project, owner, expected):
     grouped = Run.objects.get(project=project, name="cluster 5").report
     assert grouped.data["distances"] == expected["results"]["cluster 5"]["data"]["distances"]
     assert grouped.sections[0].blocks[0].title == "Dendrogram"
+
+
+def test_an_old_result_s_large_matrices_are_stored_apart(transactional_db, monkeypatch, release, expected):
+    monkeypatch.setattr(matrices, "CELLS_A_BLOCK", 50)
+    load_database(release)
+    call_command("migrate", verbosity=0)
+    ContentType.objects.clear_cache()
+    run = Run.objects.get(project__name="Letters", name="cluster 5")
+    assert run.blocks.count() > 1
+    data = json.loads("".join(matrices.json_in_pieces(run.report.data)))
+    assert data == expected["results"]["cluster 5"]["data"]

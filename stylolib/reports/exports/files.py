@@ -1,6 +1,8 @@
 """Files for other programs, written from a report's data."""
 
+from array import array
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import Any
 
 from lxml import etree
@@ -17,7 +19,7 @@ GEXF, VIZ = "http://www.gexf.net/1.2draft", "http://www.gexf.net/1.2draft/viz"
 
 def _distances(data: Data) -> bytes:
     rows = ([name, *row] for name, row in zip(data["texts"], data["distances"], strict=True))
-    return csv_bytes([["Text", *data["texts"]], *rows])
+    return csv_bytes(chain([["Text", *data["texts"]]], rows))
 
 
 def _gexf(data: Data) -> bytes:
@@ -47,7 +49,7 @@ def _gexf(data: Data) -> bytes:
 FILE_WRITERS: dict[FileName, Callable[[Data], bytes]] = {
     "distances.csv": _distances,
     "table_with_frequencies.txt": lambda data: table_text(
-        data["texts"], data["terms"], data["frequencies"]
+        data["texts"], data["terms"], [array("d", row) for row in data["frequencies"]]
     ).encode(),
     "wordlist.txt": lambda data: word_list_text(data["terms"]).encode(),
     "network.gexf": _gexf,

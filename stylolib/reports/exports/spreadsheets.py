@@ -21,9 +21,10 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def csv_bytes(rows: Rows) -> bytes:
     """UTF-8 with a byte order mark, without which Excel garbles accents."""
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows([_disarmed(_finite(cell)) for cell in row] for row in rows)
-    return buffer.getvalue().encode("utf-8-sig")
+    buffer = io.BytesIO()
+    with io.TextIOWrapper(buffer, "utf-8-sig", newline="", write_through=True) as text:
+        csv.writer(text).writerows([_disarmed(_finite(cell)) for cell in row] for row in rows)
+        return buffer.getvalue()
 
 
 def xlsx_bytes(rows: Rows) -> bytes:
