@@ -21,19 +21,28 @@ def take_apart(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('analysis', '0005_court_reports'),
+        ("analysis", "0005_court_reports"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='MatrixBlock',
+            name="MatrixBlock",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.TextField()),
-                ('rows', models.TextField()),
-                ('run', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='blocks', to='analysis.run')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                ("rows", models.TextField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="blocks", to="analysis.run"
+                    ),
+                ),
             ],
         ),
         migrations.RunPython(take_apart, migrations.RunPython.noop),
