@@ -72,6 +72,8 @@ class Pitfalls:
 
     def doubt(self, document: Document, candidate: str = "") -> Doubt | None:
         """Why no calibration can speak for this text. Given a candidate, only a copy of theirs is a reason."""
+        if not document.word_count:
+            return Doubt("no words", "The text has no words, so its ranking means nothing.", "A longer text.")
         if all(known.language != document.language for known in self.study.known):
             return Doubt(
                 "in another language",
@@ -108,7 +110,7 @@ class Pitfalls:
 
     def tempered(self, document: Document, answer: Answer, *, closed_set: bool = False) -> Answer:
         if doubt := self.doubt(document):
-            return answer.voided(doubt)
+            return replace(answer.voided(doubt), judges=answer.judges or not document.word_count)
         if answer.outsider != "likely" and (doubt := self.confounded(document, answer.author)):
             answer = replace(answer, choice_doubt=answer.choice_doubt or doubt, outsider="untested")
         return replace(answer, closed_set=closed_set)

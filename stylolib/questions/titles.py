@@ -23,7 +23,8 @@ def titled(documents: Sequence[Document]) -> list[Document]:
 def _title(text: Document) -> str:
     """A message's work is its thread, and a work that is also a tie is a caller's group."""
     title = text.fields.get("title") or text.work
-    if "#" in text.name or title in (text.name, *text.ties) or len(title) > LONGEST:
+    is_message = "#" in text.name or text.name.lower().endswith(".eml")
+    if is_message or title in (text.name, *text.ties) or len(title) > LONGEST:
         return ""
     if title == describe(text.name, {}).work:
         return ""

@@ -96,6 +96,6 @@ def test_from_a_mailbox_to_a_courts_report(page, site, tmp_path):
     page.goto(f"{site.url}/projects/import/")
     page.get_by_label("Archive").set_input_files(archive)
     page.get_by_role("button", name="Import").click()
-    page.get_by_role("link", name="Did this author write it?").first.click()
+    page.get_by_role("main").get_by_role("link", name="Did this author write it?").click()
     page.get_by_role("button", name="Repeat").click()
     expect(page.get_by_text("every number agrees")).to_be_visible(timeout=90_000)

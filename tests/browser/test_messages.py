@@ -19,6 +19,7 @@ def test_messages_are_uploaded_and_a_sheets_columns_are_changed(page, site, tmp_
     expect(page.get_by_label("Role of User")).to_have_value("author")
 
     page.get_by_label("Role of <b>Who</b>").select_option("Author")
+    page.get_by_label("Role of User").select_option("A field")
     page.get_by_label("Role of Ref").select_option("Id")
     page.get_by_role("button", name="Read it again").dblclick()
     expect(page.get_by_role("row", name="phone.csv#r1")).to_contain_text("Writer B", timeout=60_000)

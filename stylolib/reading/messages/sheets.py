@@ -21,8 +21,9 @@ from stylolib.reading.reading import not_read
 
 _ROWS_ABOVE_HEADER = 30
 _OPENING = 500_000
-# A metadata sheet may as well have the others.
-_TEXT_HEADINGS = frozenset(columns.HEADINGS["text"]) - {"comment", "review", "essay", "letter"}
+# A metadata sheet may as well have these, as headings or as genres.
+_GENRES = frozenset({"comment", "review", "essay", "letter"})
+_TEXT_HEADINGS = frozenset(columns.HEADINGS["text"]) - _GENRES
 _KNOWN_HEADINGS = frozenset(heading for headings in columns.HEADINGS.values() for heading in headings)
 
 
@@ -105,7 +106,7 @@ def _layout(rows: Rows, choices: Choices) -> _Layout | None:
     widths = [_width(row) for row in rows[: columns.ROWS_AS_EVIDENCE] if any(row)]
     is_narrow = widths.count(1) > len(widths) / 2
     headers = [
-        (sum(fold(cell) in known for cell in set(row[: limits.SHEET_COLUMNS])), -at)
+        (_named(row, known), -at)
         for place, (at, row) in enumerate(opening)
         if (not any(map(columns.is_message, row[:3])) and (_width(row) > 1 or (is_narrow and place < 5)))
         or sum(fold(cell) in known for cell in row[: limits.SHEET_COLUMNS]) > 1
@@ -125,6 +126,13 @@ def _layout(rows: Rows, choices: Choices) -> _Layout | None:
     return _Layout(first, header, roles) if "text" in roles or is_chosen else None
 
 
+def _named(row: Sequence[str], known: Collection[str]) -> int:
+    """How many headings it has, of either kind of sheet. Names of genres count as one."""
+    cells = {fold(cell): cell for cell in row[: limits.SHEET_COLUMNS]}
+    others = (key in known or bool(role_of(cell)) for key, cell in cells.items() if key not in _GENRES)
+    return sum(others) + (not _GENRES.isdisjoint(cells))
+
+
 def _width(row: Sequence[str]) -> int:
     return max((at + 1 for at, cell in enumerate(row) if cell.strip()), default=0)
 
@@ -133,6 +141,8 @@ def _describes_files(name: str, rows: Rows, layout: _Layout, texts: Collection[s
     """A metadata sheet may have notes that read like messages, or head its column of files "text"."""
     below, at_text = rows[layout.first :], layout.roles.get("text", -1)
     is_headed = at_text >= 0 and fold(layout.header[at_text]) in _TEXT_HEADINGS
+    if "metadata" in name.lower() and not is_headed:
+        return True
     for at in (at for at, heading in enumerate(layout.header) if role_of(heading) == "file"):
         cells = list(map(grids.cell_text, columns.cells_of(below, at)))
         are_names = all(stem(cell) != cell or re.fullmatch(r"[^\W_]+_[^\W_][\w ]*", cell) for cell in cells)

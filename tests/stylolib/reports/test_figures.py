@@ -88,8 +88,8 @@ def test_the_federalists_map_identifies_every_paper(federalist, width):
     spec = stylosite.cluster(federalist, pictures="pca").charts[0].spec
     labels = check_every_point_is_identified(spec, width=width)
     assert len(labels) == 85
-    assert labels["Hamilton_Federalist_83"] == "83"
-    assert labels["Disputed_Federalist_55"] == ("55" if width == 85 else "Disputed_Federalist_55")
+    assert labels["Hamilton: Federalist No. 83"] == "83"
+    assert labels["Federalist No. 55"] == ("55" if width == 85 else "Federalist No. 55")
 
 
 @needs_shared
