@@ -1,7 +1,8 @@
-"""A server of its own under load: many users at once, or one large import beside another project's small job.
+"""A server of its own under load: many users, a large import beside another's small job, or a large result.
 
 python -m benchmarks.load users --users 20 --seconds 300
 python -m benchmarks.load import --words 50000000
+python -m benchmarks.load result
 """
 
 import argparse
@@ -23,7 +24,9 @@ import numpy as np
 os.environ["DJANGO_SETTINGS_MODULE"] = "stylosite.settings"
 django.setup()
 
+from stylolib.questions.cluster import MOST as MOST_GROUPED  # noqa: E402
 from tests.building import prose  # noqa: E402
+from tests.editions import vocabulary  # noqa: E402
 from tests.faults.drill import SMALL  # noqa: E402
 from tests.faults.live import Live, User, live_site  # noqa: E402
 from tests.processes import family  # noqa: E402
@@ -105,6 +108,37 @@ def large_import(live: Live, words: int) -> bool:
     return max(beside + after) - alone < 10
 
 
+def large_result(live: Live) -> bool:
+    """A grouping of 2,000 texts, each with words of its own, fetched six times at once."""
+    (user,), corpus_words = live.users(1), np.array(vocabulary())
+    with ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for number in range(MOST_GROUPED):
+            words = np.random.default_rng(number).choice(corpus_words, 200)
+            archive.writestr(
+                f"Author{number % 50}_{number}.txt", f"{prose(number % 50, number, 240)} {' '.join(words)}"
+            )
+    corpus = user.new_corpus()
+    user.finish(user.upload(corpus, {"texts.zip": buffer.getvalue()}, language="la"), 1200)
+    user.finish(run := user.submit(corpus, "cluster"), 1200)
+    live.wait_until_idle(1200)
+
+    def fetch(path: str) -> float:
+        start = time.monotonic()
+        user.request("GET", path).raise_for_status()
+        return time.monotonic() - start
+
+    print(f"Largest web process before: {_peak_megabytes(live, 'web')} MB")
+    for path in (f"{run}/", f"/api/v1{run}/result", f"{run}/files/distances.csv"):
+        with ThreadPoolExecutor(6) as pool:
+            together = max(pool.map(fetch, [path] * 6))
+        before, alone = _cpu_seconds(live, "web"), [fetch(path) for _ in range(3)]
+        print(
+            f"{path}: alone {min(alone):.2f} s ({(_cpu_seconds(live, 'web') - before) / 3:.2f} CPU s), six at once "
+            f"{together:.2f} s; largest web process so far {_peak_megabytes(live, 'web')} MB"
+        )
+    return _peak_megabytes(live, "web") <= 400
+
+
 def _archive(words: int) -> bytes:
     chapters = [prose(style, 0, WORDS_A_TEXT // 100) for style in range(200)]
     with ZipFile(buffer := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
@@ -119,9 +153,16 @@ def _peak_megabytes(live: Live, name: str) -> int:
     return max(map(int, re.findall(r"VmHWM:\s+(\d+)", statuses))) // 1000
 
 
+def _cpu_seconds(live: Live, name: str) -> float:
+    stats = (
+        Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in family(live.pid(name))
+    )
+    return sum(int(own[11]) + int(own[12]) for own in stats) / os.sysconf("SC_CLK_TCK")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("load", nargs="?", choices=["users", "import"], help="by default, both")
+    parser.add_argument("load", nargs="?", choices=["users", "import", "result"], help="by default, all")
     parser.add_argument("--users", type=int, default=20)
     parser.add_argument("--seconds", type=int, default=300)
     parser.add_argument("--words", type=int, default=50_000_000)
@@ -129,6 +170,7 @@ def main() -> None:
     loads = {
         "users": lambda live: many_users(live, options.users, options.seconds),
         "import": lambda live: large_import(live, options.words),
+        "result": large_result,
     }
     passed = True
     for name in [options.load] if options.load else loads:

@@ -1,4 +1,4 @@
-"""Times reading and overlap finding.
+"""Times reading, with structure, and overlap finding.
 
     python benchmarks/reading.py FOLDER...
 
@@ -42,7 +42,7 @@ def time_reading(folder: Path) -> None:
     texts = [read("a.txt", data).text for data in files]
     millions = sum(map(bare_words, files)) / 1e6
     reading, bare, language = cpu_seconds(
-        lambda: [read("a.txt", data).text for data in files],
+        lambda: [(own.text, own.spans) for own in (read("a.txt", data) for data in files)],
         lambda: [bare_words(data) for data in files],
         lambda: [detect_language(text) for text in texts],
     )

@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from stylolib.text.documents import MemoryStore
-from tests.building import prose
 
 SYLLABLES = [first + second for first in "bdfgklmnprstv" for second in "aeiou"]
 
@@ -59,7 +58,7 @@ def regularised_tei():
         def word(found):
             return f"<choice><orig>{found[0]}{ending}</orig><reg>{found[0]}</reg></choice>"
 
-        chapters = (re.sub(r"\w+", word, prose(style, seed + 50 * part, 300)) for part in range(2))
+        chapters = (re.sub(r"\w+", word, composed(style, seed + 50 * part, 600)) for part in range(2))
         body = "".join(f'<div type="chapter"><p>{chapter}</p></div>' for chapter in chapters)
         return f"<TEI><text><body>{body}</body></text></TEI>"
 

@@ -25,9 +25,9 @@ codecs.register_error("windows-1252", _stray_bytes)
 
 def decode(data: bytes) -> str:
     data = data.removeprefix(codecs.BOM_UTF8)
-    # The opening settles most files, at a fraction of the cost.
-    is_long = len(data) > _OPENING and not data.isascii()
-    if is_long and chardet.detect(data, max_bytes=_OPENING)["encoding"] == "utf-8":
+    # The opening settles most files, at a fraction of the cost. An escape or a null further on needs a full look.
+    is_long = len(data) > _OPENING and b"\x1b" not in data and b"\0" not in data
+    if is_long and chardet.detect(data, max_bytes=_OPENING)["encoding"] in ("utf-8", "ascii"):
         with suppress(UnicodeError):
             return data.decode()
     found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)

@@ -24,6 +24,7 @@ _REPLACEMENTS = {
     "\u2029": "\n\n",
 }
 _PLAIN_BYTES = bytes([9, 10, *range(32, 127)])
+_MAY_COMPOSE = re.compile("[^\0-\u02ff\u2002-\u206f]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _BROKEN_AT_SOFT_HYPHEN = re.compile("\xad\n(?=\\w)")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
@@ -51,7 +52,8 @@ def normalise_characters(text: str) -> str:
             text = text.replace(character, replacement)
     if _SURROGATE.search(rare):
         text = _SURROGATE.sub("", text)
-    return text if unicodedata.is_normalized("NFC", text) else _composed(text)
+    is_composed = not _MAY_COMPOSE.search(rare) or unicodedata.is_normalized("NFC", text)
+    return text if is_composed else _composed(text)
 
 
 def normalise_pages(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from stylolib.reading.cleaning.drama import play_cuts, poem_titles
 from stylolib.reading.cleaning.gutenberg import gutenberg_cuts, notices_between_books
@@ -60,7 +60,7 @@ def find_cuts(source: str, marked: Sequence[Cut] = (), *, is_book: bool = False)
 def _paragraphs(source: str, start: int, end: int) -> list[Paragraph]:
     texts = source[start:end].split("\n\n")
     starts = accumulate([len(text) + 2 for text in texts], initial=start)
-    return [Paragraph(at, text) for at, text in zip(starts, texts, strict=False) if text]
+    return list(compress(map(Paragraph, starts, texts, strict=False), texts))
 
 
 def _outside(paragraphs: list[Paragraph], cuts: list[Cut]) -> list[Paragraph]:

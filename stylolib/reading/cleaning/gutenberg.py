@@ -36,16 +36,20 @@ def gutenberg_cuts(source: str) -> tuple[Cut | None, Cut | None]:
     tail = max(len(source) - _LONGEST_FOOTER, 0)
     tail = max(tail, source.rfind("*** START OF TH", tail))
     opening = _OPENING.match(head)
-    if "gutenberg" in source[tail:].lower():
+    if _names_it(source[tail:]):
         found = _FOOTER_START.search(source, max(tail, opening.end() if opening else 0))
         footer = found and Cut(found.start(), len(source), "Project Gutenberg footer")
-    if "gutenberg" in head.lower():
+    if _names_it(head):
         # Some files carry the small print after the text, where it ends no header.
         closing = _FOOTER_START.search(head, opening.end() if opening else 0)
         ends = [end.end() for end in _HEADER_END.finditer(head, 0, closing.start() if closing else len(head))]
         if ends:
             header = Cut(0, len(head[: ends[-1]].rstrip()), "Project Gutenberg header")
     return header, footer
+
+
+def _names_it(text: str) -> bool:
+    return "utenberg" in text or "UTENBERG" in text
 
 
 def notices_between_books(source: str, start: int, end: int) -> Iterator[Cut]:
@@ -64,7 +68,7 @@ def notices_between_books(source: str, start: int, end: int) -> Iterator[Cut]:
 def gutenberg_fields(text: str) -> dict[str, str]:
     """What a header states, read while its lines are still apart."""
     head = text[:_LONGEST_HEADER]
-    end = _HEADER_END.search(head) if "Gutenberg" in head or "GUTENBERG" in head else None
+    end = _HEADER_END.search(head) if _names_it(head) else None
     if not end:
         return {}
     head, fields = head[: end.start()], {}

@@ -50,6 +50,8 @@ def heading_title(line: str) -> str | None:
     """The title in a chapter heading ("" if it has only a number), or None for any other line."""
     if len(line) > LONGEST_HEADING or line[:1].islower() or not _may_open_heading(line.partition(" ")[0]):
         return None
+    if line[0] == "—":  # a turn in a dialogue, unless it is a number between dashes
+        return "" if _NUMERAL.fullmatch(line) else None
     if _NUMERAL.fullmatch(line) or _PROLOGUE.fullmatch(line):
         return ""
     if line.startswith(("# ", "## ", "### ")):

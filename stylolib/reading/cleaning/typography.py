@@ -72,7 +72,6 @@ _HEBREW_LETTER = "[\u05b0-\u05bd\u05c1\u05c2א-ת]"
 _GERSHAYIM = re.compile(f'["“”](?<={_HEBREW_LETTER}.)(?=[א-ת](?:ים|ית|יות|ות|י)?(?!\\w))')
 _GERESH = re.compile(f"'(?<={_HEBREW_LETTER}.)")
 _SHORT = 5000
-_SPACE_RUN = re.compile("  +")
 
 
 def unify_typography(text: str) -> str:
@@ -81,7 +80,7 @@ def unify_typography(text: str) -> str:
     text = _apply(_GREEK_ELISIONS, text) if "ν" in text or len(text) < _SHORT else text
     if has_hebrew := "י" in text or len(text) < _SHORT:
         text = _GERSHAYIM.sub("״", text)
-    text = _apply(_EMPHASIS, _SPACE_RUN.sub(" ", text) if "  " in text else text)
+    text = _apply(_EMPHASIS, _single_spaced(text))
     text = _apply(_GUILLEMETS, _close_up(_SPACED_GUILLEMETS, text))
     for mark in _DOUBLE_QUOTES:
         text = text.replace(mark, '"')
@@ -97,6 +96,13 @@ def unify_token(form: str) -> str:
     """The same spellings for a token that stands without context."""
     form = _TOKEN_VARIANT.sub(lambda variant: _TOKEN_SPELLINGS[variant[0]], " ".join(form.split()))
     return form if form.isascii() else _GERESH.sub("׳", _GERSHAYIM.sub("״", _apply(_GREEK_ELISIONS, form)))
+
+
+def _single_spaced(text: str) -> str:
+    """A pattern would stop at every word."""
+    first, *rest = text.split("  ")
+    pieces = [piece.removeprefix(" ") for piece in rest]
+    return " ".join([first, *filter(None, pieces[:-1]), *pieces[-1:]])
 
 
 def _close_up(marks: dict[str, re.Pattern[str]], text: str) -> str:
