@@ -81,17 +81,13 @@ class Run(models.Model):
         """As much of the result as the project may see. Whatever shows or sends a result starts from this."""
         report = Report.model_validate_json(self.result)
         for key, rows in rows_apart(report).items():
-            report.data[key] = Matrix(rows, partial(self._blocks, key))
+            report.data[key] = Matrix(rows, partial(MatrixBlock.in_order, self.pk, key))
         colour_by_author(report.sections, self.palette)
         if not self.closed_texts:
             return report
         if self.kind == "attribute" and not all(self.closed_texts.values()):
             report = analyse_only.without_steered_test(report)
         return analyse_only.screened(report, self.closed_texts.keys(), self.objection)
-
-    def _blocks(self, key: str) -> Iterator[str]:
-        for pk in self.blocks.filter(key=key).order_by("pk").values_list("pk", flat=True):
-            yield self.blocks.get(pk=pk).rows
 
     @cached_property
     def palette(self) -> list[str]:
@@ -151,6 +147,12 @@ class MatrixBlock(models.Model):
 
     def __str__(self) -> str:
         return f"Part of {self.key} of run {self.run_id}"
+
+    @staticmethod
+    def in_order(run: int, key: str) -> Iterator[str]:
+        blocks = MatrixBlock.objects.filter(run=run, key=key).order_by("pk")
+        for pk in blocks.values_list("pk", flat=True):
+            yield blocks.values_list("rows", flat=True).get(pk=pk)
 
 
 class RunText(models.Model):

@@ -120,7 +120,6 @@ def large_result(live: Live) -> bool:
     corpus = user.new_corpus()
     user.finish(user.upload(corpus, {"texts.zip": buffer.getvalue()}, language="la"), 1200)
     user.finish(run := user.submit(corpus, "cluster"), 1200)
-    live.wait_until_idle(1200)
 
     def fetch(path: str) -> float:
         start = time.monotonic()

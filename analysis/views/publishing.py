@@ -11,6 +11,7 @@ from analysis.runs import actions
 from analysis.runs.changes import changes
 from analysis.runs.redacting import for_outsiders
 from analysis.runs.settings import settings_of
+from analysis.views.large_results import in_turn
 from analysis.views.runs import get_run
 from projects.access import Request
 from projects.views import refusal_shown
@@ -41,6 +42,11 @@ def published(request: HttpRequest, token: str) -> HttpResponse:
         run = Run.objects.get(publication=publication_signer().unsign(token))
     except BadSignature, Run.DoesNotExist:
         return render(request, "analysis/published.html", status=404)
+    with in_turn(run):
+        return _published(request, run)
+
+
+def _published(request: HttpRequest, run: Run) -> HttpResponse:
     report = for_outsiders(run.report)
     # The template gets these values and not the run, so that it cannot lead into the project.
     context = {

@@ -1,8 +1,16 @@
 import io
+import mimetypes
 from functools import cache
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBadRequest, HttpResponseBase
+from django.http import (
+    FileResponse,
+    Http404,
+    HttpResponse,
+    HttpResponseBadRequest,
+    HttpResponseBase,
+    StreamingHttpResponse,
+)
 from django.shortcuts import render
 from django.urls import path
 from django.utils.text import slugify
@@ -12,6 +20,7 @@ from django.views.decorators.gzip import gzip_page
 from analysis.exports import full_report
 from analysis.forms.figures import FigureForm
 from analysis.models import Run
+from analysis.views.large_results import in_turn
 from analysis.views.runs import get_run
 from projects.access import Request
 from stylolib.reports.exports import pictures
@@ -22,8 +31,10 @@ from stylolib.reports.schema import Block, Chart, FileName, Files, Shading, Tabl
 
 
 def get_block(run: Run, section: int, block: int) -> Block:
-    if run.result and section < len(run.report.sections) and block < len(run.report.sections[section].blocks):
-        return run.report.sections[section].blocks[block]
+    with in_turn(run):
+        sections = run.report.sections if run.result else []
+    if section < len(sections) and block < len(sections[section].blocks):
+        return sections[section].blocks[block]
     raise Http404
 
 
@@ -51,12 +62,14 @@ def figure(request: Request, pk: int, section: int, block: int, extension: str) 
     return download(data, file_name(pk, found.title, extension))
 
 
-def data_file(request: Request, pk: int, name: FileName) -> FileResponse:
+def data_file(request: Request, pk: int, name: FileName) -> HttpResponseBase:
     run = get_run(request, pk)
-    blocks = [block for section in run.report.sections for block in section.blocks] if run.result else []
-    if not any(isinstance(block, Files) and name in block.files for block in blocks):
-        raise Http404
-    return download(FILE_WRITERS[name](run.report.data), name)
+    with in_turn(run):
+        if not run.result or not any(name in block.files for block in run.report.blocks(Files)):
+            raise Http404
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return StreamingHttpResponse(FILE_WRITERS[name](run.report.data), kind, headers=headers)
 
 
 def whole_report(request: Request, pk: int, extension: str) -> FileResponse:

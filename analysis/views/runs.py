@@ -13,6 +13,7 @@ from analysis.models import Run
 from analysis.runs import actions, repeating
 from analysis.runs.changes import changes
 from analysis.runs.settings import settings_of
+from analysis.views.large_results import in_turn
 from projects.access import Request, require
 from projects.activity import mark_read
 from projects.views import refusal_shown
@@ -48,7 +49,8 @@ def run(request: Request, pk: int) -> HttpResponse:
         .annotate(texts=Count("pk"), questioned=Count("pk", filter=Q(author=""))),
         "published_link": run.publication and request.build_absolute_uri(run.published_path),
     }
-    return render(request, "analysis/run.html", context)
+    with in_turn(run):
+        return render(request, "analysis/run.html", context)
 
 
 @transaction.atomic

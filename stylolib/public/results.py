@@ -102,7 +102,7 @@ class Result:
     def files(self) -> Titled[bytes]:
         """Files for other programs, such as stylo's table of frequencies."""
         names = [name for block in self.report.blocks(Files) for name in block.files]
-        return Titled(names, [FILE_WRITERS[name](self.data) for name in names])
+        return Titled(names, [b"".join(FILE_WRITERS[name](self.data)) for name in names])
 
     def __str__(self) -> str:
         return as_text(self.report)

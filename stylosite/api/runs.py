@@ -12,6 +12,7 @@ from analysis import comments
 from analysis.models import Comment, Run
 from analysis.runs import actions
 from analysis.runs.submitting import chosen_texts, submit
+from analysis.views.large_results import in_turn
 from analysis.views.runs import get_run
 from corpora.models import Corpus
 from projects.access import Request, get_project
@@ -171,7 +172,8 @@ def read_result(request: Request, pk: int, whole: bool = False) -> HttpResponseB
     run = get_run(request, pk)
     if run.job.state != "done":
         raise Refusal(run.job.error or f"The run has no result: it is {run.job.state}.")
-    report = run.report
+    with in_turn(run):
+        report = run.report
     tables = [
         {"title": table.title, "columns": table.columns, "rows": table.plain_rows()}
         for table in report.blocks(Table)

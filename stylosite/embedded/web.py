@@ -50,6 +50,8 @@ def web_server(listener: socket.socket) -> Iterator[Callable[[], None]]:
         *(f"--workers={PROCESSES}", f"--threads={THREADS}", "--timeout=120"),
         *("--no-control-socket", "--log-level=warning"),
     )
+    # Or glibc gives each thread a heap of its own, and each keeps what the largest page took.
+    program.environment.setdefault("MALLOC_ARENA_MAX", "1")
     done = threading.Event()
     starts: list[int] = []
 

@@ -8,7 +8,7 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -78,12 +78,16 @@ def unpacked(name: str, data: bytes) -> dict[str, bytes]:
 
 
 def table_text(texts: Sequence[str], terms: Sequence[str], per_cent: Iterable[Sequence[float]]) -> str:
+    return "".join(table_lines(texts, terms, per_cent))
+
+
+def table_lines(
+    texts: Sequence[str], terms: Sequence[str], per_cent: Iterable[Sequence[float]]
+) -> Iterator[str]:
     """`per_cent` has a row for each text; the file has a row for each term."""
-    rows = (
-        " ".join([_quoted(term.replace("'", "^")), *(f"{value:.15g}" for value in values)])
-        for term, values in zip(terms, zip(*per_cent, strict=True), strict=True)
-    )
-    return "\n".join([" ".join(map(_quoted, texts)), *rows, ""])
+    yield " ".join(map(_quoted, texts)) + "\n"
+    for term, values in zip(terms, zip(*per_cent, strict=True), strict=True):
+        yield " ".join([_quoted(term.replace("'", "^")), *(f"{value:.15g}" for value in values)]) + "\n"
 
 
 def word_list_text(terms: Sequence[str]) -> str:

@@ -1,25 +1,25 @@
 """Files for other programs, written from a report's data."""
 
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
 from lxml import etree
 from lxml.builder import ElementMaker  # type: ignore[import-not-found]
 
-from stylolib.reading.formats.frequency_tables import table_text, word_list_text
+from stylolib.reading.formats.frequency_tables import table_lines, word_list_text
 from stylolib.reports.exports.pictures import xml_text
-from stylolib.reports.exports.spreadsheets import csv_bytes
+from stylolib.reports.exports.spreadsheets import csv_lines
 from stylolib.reports.schema import FileName
 
 Data = Mapping[str, Any]
 GEXF, VIZ = "http://www.gexf.net/1.2draft", "http://www.gexf.net/1.2draft/viz"
 
 
-def _distances(data: Data) -> bytes:
+def _distances(data: Data) -> Iterable[bytes]:
     rows = ([name, *row] for name, row in zip(data["texts"], data["distances"], strict=True))
-    return csv_bytes(chain([["Text", *data["texts"]]], rows))
+    return csv_lines(chain([["Text", *data["texts"]]], rows))
 
 
 def _gexf(data: Data) -> bytes:
@@ -46,14 +46,16 @@ def _gexf(data: Data) -> bytes:
     )
 
 
-FILE_WRITERS: dict[FileName, Callable[[Data], bytes]] = {
+def _frequencies(data: Data) -> Iterable[bytes]:
+    rows = [array("d", row) for row in data["frequencies"]]
+    return map(str.encode, table_lines(data["texts"], data["terms"], rows))
+
+
+# Each gives its file in pieces, since some run to tens of megabytes.
+FILE_WRITERS: dict[FileName, Callable[[Data], Iterable[bytes]]] = {
     "distances.csv": _distances,
-    "table_with_frequencies.txt": lambda data: table_text(
-        data["texts"], data["terms"], [array("d", row) for row in data["frequencies"]]
-    ).encode(),
-    "wordlist.txt": lambda data: word_list_text(data["terms"]).encode(),
-    "network.gexf": _gexf,
-    "tree.nwk": lambda data: "".join(
-        f"{data[key]}\n" for key in ("tree", "consensus") if key in data
-    ).encode(),
+    "table_with_frequencies.txt": _frequencies,
+    "wordlist.txt": lambda data: [word_list_text(data["terms"]).encode()],
+    "network.gexf": lambda data: [_gexf(data)],
+    "tree.nwk": lambda data: [f"{data[key]}\n".encode() for key in ("tree", "consensus") if key in data],
 }

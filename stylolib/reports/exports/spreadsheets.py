@@ -1,10 +1,12 @@
 """Rows as CSV or XLSX. Users' text stays text, never a formula, and numbers stay numbers."""
 
+import codecs
 import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from types import SimpleNamespace
 
 from stylolib.errors import Refusal
 from stylolib.reading.formats.grids import FORMULA
@@ -20,11 +22,15 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def csv_bytes(rows: Rows) -> bytes:
+    return b"".join(csv_lines(rows))
+
+
+def csv_lines(rows: Rows) -> Iterator[bytes]:
     """UTF-8 with a byte order mark, without which Excel garbles accents."""
-    buffer = io.BytesIO()
-    with io.TextIOWrapper(buffer, "utf-8-sig", newline="", write_through=True) as text:
-        csv.writer(text).writerows([_disarmed(_finite(cell)) for cell in row] for row in rows)
-        return buffer.getvalue()
+    yield codecs.BOM_UTF8
+    # A writer hands back what its file's `write` returns.
+    writer = csv.writer(SimpleNamespace(write=str.encode))
+    yield from (writer.writerow([_disarmed(_finite(cell)) for cell in row]) for row in rows)
 
 
 def xlsx_bytes(rows: Rows) -> bytes:
