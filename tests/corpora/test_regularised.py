@@ -1,4 +1,5 @@
 import io
+import re
 
 from analysis.archive.reading import import_project
 from analysis.archive.writing import export_project
@@ -22,8 +23,8 @@ def test_regularised_forms_outlast_a_cut_a_split_and_an_archive(client, project,
     assert "regularised forms of the TEI in 6 texts" in methods.sections(run)[0].blocks[0].text
     client.force_login(owner)
     assert "regularised forms that the TEI gives for every text" in client.get(run.get_absolute_url()).text
-    printed = run.texts.get(position=5).version.content.split()
-    assert all(word.rstrip(".").endswith("e") for word in printed)
+    printed = run.texts.get(position=5).version.content
+    assert all(word.endswith("e") for word in re.findall(r"\w+", printed))
 
     add_files(corpus, {"A_Plain.txt": prose(0, 7)})
     page = client.get(finished_run(corpus, owner).get_absolute_url()).text
