@@ -264,7 +264,7 @@ class Comment(models.Model):
 
 
 class FeatureVector(models.Model):
-    """Raw counts, or a parse, derived from one token layer. Nothing in it is learned, so any run may reuse it."""
+    """Counts, a parse or a fitted model. Its key holds all that it was derived from, so any run may reuse it."""
 
     annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="vectors")
     key = models.TextField(help_text="The extractor, its parameters and version, and the sampling.")

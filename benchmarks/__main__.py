@@ -10,6 +10,7 @@ import sys
 # Each benchmark, and whether it reads the test corpora.
 BENCHMARKS = {
     "speed": True,
+    "default_question": True,
     "scaling": True,
     "interfaces": True,
     "reading": True,

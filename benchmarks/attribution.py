@@ -41,7 +41,7 @@ def errors(learner: Learner, splits: Iterable[Split], lengths: Sequence[int]) ->
 
 def novels(corpora: Path, learners: dict[str, Learner]) -> None:
     splits = [list(folds(load(name, corpora))) for name in NOVELS]
-    learners = learners | {"auto, no tagger": partial(of_method, Auto(use_tags=False))}
+    learners = learners | {"auto, all tagged": partial(of_method, Auto(most_tagged=10**9))}
     results = {
         name: np.array([errors(learner, own, list(TARGETS)) for own in splits])
         for name, learner in learners.items()

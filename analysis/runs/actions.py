@@ -12,6 +12,7 @@ from analysis.court.history import lasting_record, reads_of
 from analysis.models import PastRun, Run
 from analysis.runs.analyse_only import require_harmless
 from analysis.runs.submitting import start
+from analysis.storage.store import forget_together
 from corpora.curating.removal import drop_unheld
 from corpora.models import Corpus
 from projects.access import require
@@ -123,7 +124,9 @@ def delete_run(*, run: Run, user: User) -> None:
     run.project.notices.filter(path__startswith=run.get_absolute_url()).delete()
     run.delete()
     job.delete()
-    drop_unheld([read.version for read in reads])
+    versions = [read.version for read in reads]
+    forget_together(versions)
+    drop_unheld(versions)
 
 
 def _change(run: Run, user: User, did: str, **values: object) -> None:

@@ -28,7 +28,7 @@ FREE_OPTIONS = frozenset(
     # Which single terms.
     | {"unit", "punctuation", "numbers", "contractions", "hyphens", "merge_pronouns", "sharp_s", "use_tags"}
     | {"mfw", "start_rank", "min_texts", "culling", "drop_pronouns", "word_list", "stop_list"}
-    | {"names", "use_punctuation", "spelling", "regularised", "typing"}
+    | {"names", "use_punctuation", "spelling", "regularised", "typing", "most_tagged"}
     | {"features", "rows", "combination", "top_bigrams", "top_rules", "skip_rules", "top_endings"}
     # What is done with the counts.
     | {"method", "methods", "verifier", "distance", "distances", "compare", "level", "count_questioned"}

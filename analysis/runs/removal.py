@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from analysis.models import Comment, FeatureVector, Run, RunText
 from analysis.runs.redacting import Redaction, purge_of
-from analysis.storage.store import TOGETHER
+from analysis.storage.store import TOGETHER, forget_together
 from corpora.curating import removal
 from corpora.models import Text
 from projects.access import require
@@ -77,7 +77,7 @@ def _purge(run: Run, versions: Sequence[int]) -> Redaction:
 @receiver(removal.purging)
 def purge_runs(versions: Sequence[int], **_: Any) -> None:
     RunText.objects.filter(version__in=versions).update(purged=True)
-    # These join several texts' counts, but hang on only the first of them.
+    # These come from several texts, but hang on only the first of them.
     FeatureVector.objects.filter(key=TOGETHER).only("pk").delete()
     for pk in sorted(set(_readers(versions))):
         # Ended before the result is read, so that no worker can store one afterwards.
@@ -100,6 +100,7 @@ def delete_project(*, project: Project, user: User) -> None:
     jobs = list(project.runs.values_list("job", flat=True))
     project.runs.only("pk").delete()
     Job.objects.filter(pk__in=jobs).delete()
+    forget_together(versions)
     for corpus in project.corpora.all():
         removal.delete_corpus(corpus=corpus, user=user)
     project.delete()

@@ -1,7 +1,7 @@
 """A run's texts as documents, read from and cached in PostgreSQL."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import get_args
 
@@ -20,8 +20,14 @@ from stylolib.text.structure import Structure
 from stylolib.text.tokens import Tokens
 
 TEXTS_A_QUERY = 200
+# Stored rows have this key, so it stays though such a row can also be a fitted model.
 TOGETHER = "The counts of several texts, joined"
 LARGEST_KEPT_TOGETHER = 150_000_000
+
+
+def forget_together(versions: Collection[int]) -> None:
+    """For a run that is deleted. What it derived from several texts must not outlast the other texts."""
+    FeatureVector.objects.filter(key=TOGETHER, annotation__version__in=versions).only("pk").delete()
 
 
 class DatabaseStore:

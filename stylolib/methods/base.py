@@ -34,6 +34,10 @@ class Attributor(ABC):
     @abstractmethod
     def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self: ...
 
+    def fit_to_answer(self, known: Samples, authors: NDArray[np.str_]) -> Self:
+        """As `fit`, for a job's final model. A method may keep that in the texts' store for the next job."""
+        return self.fit(known, authors)
+
     @abstractmethod
     def decision_function(self, samples: Samples) -> Floats:
         """One column for each of `classes_`, even when there are two; higher means more alike."""
@@ -87,6 +91,10 @@ class Method(Options):
 
     def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
         return documents if self.needs_tags(documents) else []
+
+    def settled_on(self, documents: Sequence[Document]) -> Self:
+        """With its choice of tags fixed, so that a part of these texts wants none that the job did not wait for."""
+        return self
 
     def cut(self, documents: Sequence[Document]) -> Samples:
         """The samples that the estimator is given."""

@@ -60,7 +60,7 @@ class Attribute(OnlyText, Together, ClosedSet, ByField, MethodExperiment):
         study.progress(0, "Learning from the known texts")
         pitfalls = Pitfalls(study)
         known, questioned = self.method.cut(study.known), self.method.cut(study.questioned)
-        estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)
+        estimator = self.method.estimator(seed=self.seed).fit_to_answer(known, known.authors)
         pitfalls.levelling, pitfalls.typing = estimator.levelling(), estimator.typing()
         study.progress(0.25, "Attributing the questioned texts")
         answers = {

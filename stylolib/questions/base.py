@@ -138,3 +138,8 @@ class MethodExperiment(Experiment):
 
     def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
         return self.method.to_tag(documents)
+
+    def run(self, study: Study) -> Report:
+        return Experiment.run(
+            self.model_copy(update={"method": self.method.settled_on(study.documents)}), study
+        )

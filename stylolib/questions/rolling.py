@@ -82,7 +82,7 @@ class Rolling(ClosedSet, MethodExperiment):
         segmenter = Segmenter.fit(tracks, self.windows)
         study.progress(0.5, "Learning from the known texts")
         known, pitfalls = self.method.cut(study.known), Pitfalls(study)
-        estimator = self.method.estimator(seed=self.seed).fit(known, known.authors)
+        estimator = self.method.estimator(seed=self.seed).fit_to_answer(known, known.authors)
         pitfalls.levelling = estimator.levelling()
         tempered = partial(pitfalls.tempered, closed_set=self.closed_set)
         segmentations = []

@@ -1,7 +1,7 @@
 """The default method: it chooses its own features, and measures its confidence on the user's known texts."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pydantic import Field
 
@@ -25,6 +25,13 @@ class Auto(EditionOptions, Method):
         title="Use parts of speech",
         description="Where the language has a tagger. A little more accurate, but the run waits for tagging.",
     )
+    most_tagged: int = Field(
+        300_000,
+        ge=0,
+        le=10**9,
+        title="Most known words to tag",
+        description="With more, word classes are learned from the known texts, which is quicker and as accurate.",
+    )
 
     typing: Typist = Field(
         "auto",
@@ -39,7 +46,11 @@ class Auto(EditionOptions, Method):
     def needs_tags(self, documents: Sequence[Document]) -> bool:
         """The known texts alone decide, so that one questioned text cannot change another's answer."""
         known = [text for text in documents if text.author is not None]
-        return self.use_tags and all(text.taggable for text in known) and not are_messages(known)
+        is_worth_it = sum(text.word_count for text in known) <= self.most_tagged and not are_messages(known)
+        return self.use_tags and is_worth_it and all(text.taggable for text in known)
+
+    def settled_on(self, documents: Sequence[Document]) -> Self:
+        return self if self.needs_tags(documents) else self.model_copy(update={"use_tags": False})
 
     def to_tag(self, documents: Sequence[Document]) -> Sequence[Document]:
         return [document for document in super().to_tag(documents) if document.taggable]

@@ -1,7 +1,7 @@
 """The estimator: it learns the model at once, and calibrates it only when asked for answers."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, Self
@@ -15,30 +15,30 @@ from stylolib.errors import Refusal
 from stylolib.methods.answers import Answer, Doubt, Line
 from stylolib.methods.auto import doubts
 from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks, cut
-from stylolib.methods.auto.calibration import Calibration
 from stylolib.methods.auto.evidence import Evidence
 from stylolib.methods.auto.known import Known
+from stylolib.methods.auto.learned import (
+    FEWEST_WORDS_TESTED,
+    FEWEST_WORKS_TESTED,
+    Learned,
+    Tested,
+    remembered,
+)
 from stylolib.methods.auto.measures import Measures
 from stylolib.methods.auto.model import Model
 from stylolib.methods.auto.opinions import second_opinions
 from stylolib.methods.auto.pasted import Prose
 from stylolib.methods.auto.streams import Preparation
-from stylolib.methods.auto.trials import HeldOut, work_folds
-from stylolib.methods.auto.verdicts import Judge
 from stylolib.methods.auto.views import LINES
 from stylolib.methods.base import Attributor
-from stylolib.methods.subjects import Subjects
 from stylolib.reports.schema import Section
-from stylolib.text.counts import Floats
-from stylolib.text.documents import Document
+from stylolib.text.counts import Floats, Indices
+from stylolib.text.documents import Document, Layer
 from stylolib.text.samples import Sample, Samples
-from stylolib.validation.splitting import tested_rows
 
 if TYPE_CHECKING:
     from stylolib.methods.auto import Auto
 
-FEWEST_WORKS_TESTED = 4
-FEWEST_WORDS_TESTED = 10_000
 BLOCKS_AT_ONCE = 4000
 
 TOO_SMALL = (
@@ -51,27 +51,18 @@ SHARED_TITLES = (
 )
 
 
-@dataclass(frozen=True)
-class Tested:
-    held_out: HeldOut
-    judge: Judge
-    subjects: Subjects
-
-
 class AutoAttributor(Attributor):
     def __init__(self, spec: Auto, seed: int = 0) -> None:
         self.spec = spec
         self.seed = seed
 
     def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self:
-        self.classes_, owners = np.unique(authors, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise Refusal("This needs known texts by at least 2 authors.")
-        self.texts_, self.owners_ = known, owners
+        owners = self._begin(known, authors)
         levelling = Levelling(known.documents, self.spec)
         typing = Typing(known.documents, self.spec.typing if self.spec.use_punctuation else "editor")
-        preparation = Preparation.of(known.documents, levelling, typing, use_tags=self.spec.use_tags)
-        self.known_ = Known.read(known, owners, preparation)
+        use_tags = self.spec.needs_tags(known.documents)
+        self.preparation_ = Preparation.of(known.documents, levelling, typing, use_tags=use_tags)
+        self.known_ = Known.read(known, owners, self.preparation_)
         try:
             self.model_ = Model.fit(
                 self.known_.blocks, self.known_.layout, np.arange(len(self.known_.samples))
@@ -80,7 +71,16 @@ class AutoAttributor(Attributor):
             if levelling.too_little_left:
                 raise Refusal(TOO_LITTLE_LEFT) from None
             raise
-        self.__dict__.pop("_tested", None)
+        return self
+
+    def fit_to_answer(self, known: Samples, authors: NDArray[np.str_]) -> Self:
+        def learn() -> Learned:
+            return AutoAttributor(self.spec, self.seed).fit(known, authors)._learned
+
+        self._begin(known, authors)
+        layer: Layer = "tagged" if self.spec.needs_tags(known.documents) else "words"
+        self._learned = remembered(learn, known, authors, layer, (self.spec, self.seed))
+        self.preparation_, self.model_ = self._learned.preparation, self._learned.model
         return self
 
     def decision_function(self, samples: Samples) -> Floats:
@@ -92,9 +92,8 @@ class AutoAttributor(Attributor):
         likeness = self._tested.subjects.likeness(samples) if self._tested else np.zeros(len(lengths))
         texts = (measures.changed(itemgetter([number])) for number in range(len(measures)))
         answers = map(self._answer, texts, lengths, likeness, strict=True)
-        if not self.typing().is_writers:
+        if not (prose := self._learned.prose):
             return list(answers)
-        prose = Prose(self.known_.samples, self.known_.preparation.common)
         return [
             self._typed(answer, text, prose) for answer, text in zip(answers, samples.documents, strict=True)
         ]
@@ -106,46 +105,45 @@ class AutoAttributor(Attributor):
         return Samples(trials.samples), self.classes_[trials.measures.scores.argmax(axis=1)]
 
     def levelling(self) -> Levelling:
-        return self.known_.preparation.levelling
+        return self.preparation_.levelling
 
     def typing(self) -> Typing:
-        return self.known_.preparation.typing
+        return self.preparation_.typing
 
     def explain(self, questioned: Samples, answers: list[Answer]) -> list[Section]:
         thresholds = self._tested.judge.calibration.at(BLOCK_WORDS) if self._tested else None
-        evidence = Evidence(self.known_, self.model_, self.classes_.tolist(), thresholds)
+        evidence = Evidence(
+            self.preparation_, self._learned.habits, self.model_, self.classes_.tolist(), thresholds
+        )
         best = [answer.author for answer in answers]
         return [
             *evidence.sections(questioned, answers),
             second_opinions(self.texts_, questioned, best, levelled=not self.levelling().changes_nothing),
         ]
 
+    def _begin(self, known: Samples, authors: NDArray[np.str_]) -> Indices:
+        """Gives each sample's author as a number."""
+        self.classes_, owners = np.unique(authors, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise Refusal("This needs known texts by at least 2 authors.")
+        self.texts_, self.authors_ = known, authors
+        self.__dict__.pop("_learned", None)
+        return owners
+
     @cached_property
+    def _learned(self) -> Learned:
+        return Learned.of(self.texts_, self.authors_, self.known_, self.model_, self.seed)
+
+    @property
     def _tested(self) -> Tested | None:
-        """None if the corpus is too small to tell how far the model can be trusted."""
-        if not (folds := work_folds(self.known_.layout, self.seed)):
-            return None
-        layout = self.known_.layout.take(tested_rows(folds))
-        if (
-            len(np.unique(layout.authors)) < 2
-            or len(np.unique(layout.copies)) < FEWEST_WORKS_TESTED
-            or layout.sizes.sum() * BLOCK_WORDS < FEWEST_WORDS_TESTED
-        ):
-            return None
-        try:
-            held_out = HeldOut.run(self.known_, folds)
-        except Refusal:
-            return None
-        authors, works = self.classes_.tolist(), self.known_.layout.works_by_author.tolist()
-        judge = Judge(authors, works, self.model_.lines, Calibration.of(held_out), self.known_.preparation)
-        return Tested(held_out, judge, Subjects(self.texts_, self.owners_, self.levelling()))
+        return self._learned.tested
 
     def _measure(self, samples: Iterable[Sample], groups: NDArray[np.intp]) -> Measures:
         """For each group, the means of its blocks'."""
         pieces, sources = cut(samples)
         parts = []
         for start in range(0, len(pieces), BLOCKS_AT_ONCE):
-            blocks = Blocks.count(pieces[start : start + BLOCKS_AT_ONCE], self.known_.preparation)
+            blocks = Blocks.count(pieces[start : start + BLOCKS_AT_ONCE], self.preparation_)
             parts.append(self.model_.measure(blocks))
         return Measures.stack(parts).by_group(groups[sources])
 

@@ -64,10 +64,11 @@ class Blocks:
         sizes = np.array([max(block.word_count, 1) for block in blocks]) / BLOCK_WORDS
         views = VIEWS[: WORDS_VIEW + 1] if preparation.messages else VIEWS
         tallies: list[list[Tally]] = [[] for _ in views]
-        for document, own in groupby(blocks, lambda block: block.document):
-            spans = np.array([(block.start, block.end) for block in own], np.int32)
-            stream = Stream(Sample(document, int(spans.min()), int(spans.max())), preparation)
-            edges = np.searchsorted(stream.starts, spans)
+        texts = [list(own) for _, own in groupby(blocks, lambda block: block.document)]
+        spans = ([(block.start, block.end) for block in own] for own in texts)
+        for stream in Stream.over(map(_covering, texts), preparation):
+            places = [np.array(next(spans), np.int32) + shift for shift in stream.shifts]
+            edges = np.searchsorted(stream.starts, np.concatenate(places))
             for view, part in zip(views, tallies, strict=True):
                 part.append(tally(view.runs(stream), edges))
         stretches = Stretches.count(blocks, preparation) if preparation.has_stretches else None
@@ -94,6 +95,10 @@ def unrooted(values: sparse.csr_array, sizes: Floats) -> sparse.csr_array:
     # In a short block, two counts can give one value. A count of 1 gives the stretch itself.
     counts[np.isclose(values.data, stretch, rtol=1e-5)] = 1
     return sparse.csr_array((counts.round(), values.indices, values.indptr), values.shape)
+
+
+def _covering(blocks: list[Sample]) -> Sample:
+    return Sample(blocks[0].document, min(own.start for own in blocks), max(own.end for own in blocks))
 
 
 def _rooted(counts: HashedCounts, sizes: Floats) -> HashedCounts:

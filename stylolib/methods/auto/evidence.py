@@ -9,10 +9,10 @@ import numpy as np
 from stylolib.methods.answers import LINE_DEFINITIONS, Answer
 from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks, cut
 from stylolib.methods.auto.calibration import Thresholds
-from stylolib.methods.auto.features import Feature, Features
-from stylolib.methods.auto.known import Known
+from stylolib.methods.auto.features import Feature, Features, Habits
 from stylolib.methods.auto.measures import Measures
 from stylolib.methods.auto.model import Model
+from stylolib.methods.auto.streams import Preparation
 from stylolib.reports.schema import Block, Cell, Holds, Paragraph, Section, Shading, Stretch, Table
 from stylolib.text.samples import Sample, Samples
 
@@ -27,7 +27,8 @@ MOST_CANDIDATES = 12
 class Evidence:
     """`thresholds` are those of one block, or None without calibration."""
 
-    known: Known
+    preparation: Preparation
+    habits: Habits
     model: Model
     authors: list[str]
     thresholds: Thresholds | None
@@ -42,11 +43,11 @@ class Evidence:
 
     @cached_property
     def _features(self) -> Features:
-        return Features(self.known, self.model)
+        return Features(self.preparation, self.habits, self.model)
 
     def _section(self, text: Samples, answer: Answer, folded: bool) -> Section:
         pieces, _ = cut(text)
-        blocks = Blocks.count(pieces, self.known.preparation)
+        blocks = Blocks.count(pieces, self.preparation)
         measures = self.model.measure(blocks)
         ranking = [self.authors.index(author) for author in answer.ranking]
         features = list(self._features.of(pieces, blocks, *ranking[:2]))

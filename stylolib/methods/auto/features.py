@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from stylolib.features.grouping import summing
@@ -15,6 +16,7 @@ from stylolib.methods.auto.describing import Example, Examples
 from stylolib.methods.auto.known import Known
 from stylolib.methods.auto.model import Model
 from stylolib.methods.auto.regression import levelled
+from stylolib.methods.auto.streams import Preparation
 from stylolib.text.counts import Floats, Indices
 from stylolib.text.samples import Sample
 
@@ -47,23 +49,41 @@ class _Weighed:
     example: Callable[[int], Example | None]
 
 
+@dataclass(frozen=True)
+class Habits:
+    """For each line, every author's `rates` of its terms. `fullest` is the block that uses each known word most."""
+
+    rates: dict[str, HashedCounts]
+    samples: list[Sample]
+    words: NDArray[np.int32]
+    fullest: Indices
+
+    @classmethod
+    def of(cls, known: Known, model: Model) -> Self:
+        rates = {line: _rates(known, is_short, view) for line, is_short, view in _shown(model)}
+        words = known.blocks.views[views.WORDS_VIEW]
+        values, most = words.values, np.zeros(len(words.terms), np.float32)
+        np.maximum.at(most, values.indices, values.data)
+        cells = np.flatnonzero(values.data == most[values.indices])
+        firsts = cells[np.unique(values.indices[cells], return_index=True)[1]]
+        return cls(rates, known.samples, words.terms, np.searchsorted(values.indptr, firsts, "right") - 1)
+
+    def block_with(self, word: int) -> Sample:
+        return self.samples[self.fullest[np.searchsorted(self.words, word)]]
+
+
 class Features:
-    def __init__(self, known: Known, model: Model) -> None:
-        self.known, self.model = known, model
-        self._examples = Examples(known.preparation)
-        self._known_rates: dict[tuple[bool, int], HashedCounts] = {}
+    def __init__(self, preparation: Preparation, habits: Habits, model: Model) -> None:
+        self.habits, self.model = habits, model
+        self._examples = Examples(preparation)
 
     def of(self, pieces: Sequence[Sample], blocks: Blocks, best: int, second: int) -> Iterator[Feature]:
         words = blocks.sizes.sum() * BLOCK_WORDS
-        for line in self.model.lines:
-            is_short = bool(self.model.short and SHOWN_SHORT.get(line) in self.model.short.views)
-            view = (SHOWN_SHORT if is_short else SHOWN).get(line, -1)
-            if not is_short and view not in self.model.regressions:
-                continue
+        for line, is_short, view in _shown(self.model):
             weighed = (self._in_stretches if is_short else self._in_blocks)(
                 view, pieces, blocks, best, second
             )
-            known, here = self._rates(is_short, view), weighed.counts
+            known, here = self.habits.rates[line], weighed.counts
             totals = here.values.sum(axis=0)
             for column, example in _strongest(weighed, line):
                 term = weighed.terms[[column]]
@@ -86,10 +106,9 @@ class Features:
 
         def example(term: int) -> Example | None:
             """From the block that uses it most. A word that this text lacks is shown in a known one."""
-            for samples, counts in ((pieces, table), (self.known.samples, self.known.blocks.views[view])):
-                if (row := _fullest_row(counts, term)) is not None:
-                    return self._examples.in_block(views.VIEWS[view], term, samples[row])
-            return None
+            row = _fullest_row(table, term)
+            block = self.habits.block_with(term) if row is None else pieces[row]
+            return self._examples.in_block(views.VIEWS[view], term, block)
 
         counts = HashedCounts(table.terms, unrooted(table.values, blocks.sizes))
         return _Weighed(regression.terms, amounts, excess, counts, example)
@@ -115,20 +134,27 @@ class Features:
         amounts = values * (weights.values[:, best] - weights.values[:, second])
         return _Weighed(weights.terms, amounts, values, table, example)
 
-    def _rates(self, is_short: bool, view: int) -> HashedCounts:
-        """A row for each author."""
-        if (is_short, view) not in self._known_rates:
-            blocks, authors = self.known.blocks, self.known.layout.authors
-            scales = 1000 / np.bincount(authors, blocks.sizes * BLOCK_WORDS)
-            if is_short and blocks.stretches:
-                table, authors = blocks.stretches.views[view], authors[blocks.stretches.sources]
-                counts = table.values
-            else:
-                table = blocks.views[view]
-                counts = unrooted(table.values, blocks.sizes)
-            rates = sparse.csc_array(summing(authors, scales[authors]) @ counts)
-            self._known_rates[is_short, view] = HashedCounts(table.terms, rates)
-        return self._known_rates[is_short, view]
+
+def _shown(model: Model) -> Iterator[tuple[str, bool, int]]:
+    """Each line that has terms to show, whether its view is a short one, and that view's number."""
+    for line in model.lines:
+        if model.short and SHOWN_SHORT.get(line) in model.short.views:
+            yield line, True, SHOWN_SHORT[line]
+        elif SHOWN.get(line) in model.regressions:
+            yield line, False, SHOWN[line]
+
+
+def _rates(known: Known, is_short: bool, view: int) -> HashedCounts:
+    """A row for each author."""
+    blocks, authors = known.blocks, known.layout.authors
+    scales = 1000 / np.bincount(authors, blocks.sizes * BLOCK_WORDS)
+    if is_short and blocks.stretches:
+        table, authors = blocks.stretches.views[view], authors[blocks.stretches.sources]
+        counts = table.values
+    else:
+        table = blocks.views[view]
+        counts = unrooted(table.values, blocks.sizes)
+    return HashedCounts(table.terms, sparse.csc_array(summing(authors, scales[authors]) @ counts))
 
 
 def _strongest(weighed: _Weighed, line: str) -> Iterator[tuple[int, Example]]:

@@ -37,7 +37,11 @@ class Model:
         """Learn from these rows alone, averaged as finely as all the rows would be."""
         own = layout.take(rows)
         fitted = (
-            Regression.fit(counts.take(rows), own, view.rows * len(rows) / len(layout.sizes))
+            Regression.fit(
+                counts if len(rows) == len(layout.sizes) else counts.take(rows),
+                own,
+                view.rows * len(rows) / len(layout.sizes),
+            )
             for view, counts in zip(VIEWS, [] if blocks.are_messages else blocks.views, strict=False)
         )
         regressions = {view: regression for view, regression in enumerate(fitted) if regression}

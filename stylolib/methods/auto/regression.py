@@ -9,7 +9,7 @@ from scipy import linalg, sparse
 
 from stylolib.features.grouping import averaging
 from stylolib.features.hashed import HashedCounts
-from stylolib.methods.auto.relevance import FEWEST_WORKS, Layout, relevance, works_with
+from stylolib.methods.auto.relevance import Layout, relevance
 from stylolib.text.counts import Floats, Indices
 
 RIDGE = 0.05
@@ -17,9 +17,7 @@ RIDGE = 0.05
 ROUNDING = 1e-6
 # Scores are divided by this power of their weights' squared length, which grows with an author's text.
 LEVELLING = 0.6
-# With many authors, a view keeps only its most widespread terms.
-MOST_WEIGHTS = 15_000_000
-DENSE_SHARE = 0.02
+DENSE_SHARE = 0.04
 DENSE_COLUMNS = 8192
 
 
@@ -39,16 +37,15 @@ class Regression:
     @classmethod
     def fit(cls, table: HashedCounts, layout: Layout, most_rows: float) -> Self | None:
         """Neighbouring blocks are averaged down to about `most_rows`, which bounds the cost of the solve."""
-        kept, works = widespread_terms(table, layout)
+        kept, relevances = relevance(table.values, layout)
         if not len(kept):
             return None
-        terms = table.terms[kept]
-        values = table.values[:, kept]
-        del table
-        scales = np.sqrt(relevance(values, layout, works), dtype=np.float32)
+        terms, scales = table.terms[kept], np.sqrt(relevances, dtype=np.float32)
         groups = row_groups(layout, most_rows)
-        rows = averaging(groups, layout.sizes).astype(np.float32) @ values
-        del values
+        rows = averaging(groups, layout.sizes).astype(np.float32) @ table.values
+        del table
+        if len(kept) < rows.shape[1]:
+            rows = rows[:, kept]
         means = rows.mean(axis=0)
         rows.data *= scales[rows.indices]
         authors = layout.authors[np.unique(groups, return_index=True)[1]]
@@ -78,14 +75,6 @@ def scores_without(author: int, margins: Floats, overlap: Floats) -> tuple[Float
     others = np.arange(len(overlap)) != author
     remaining = (overlap - np.outer(share, overlap[author]))[np.ix_(others, others)]
     return (margins - np.outer(margins[:, author], share))[:, others], remaining
-
-
-def widespread_terms(table: HashedCounts, layout: Layout) -> tuple[Indices, Indices]:
-    """The columns worth learning from, and in how many works each occurs."""
-    works = works_with(table.values, layout)
-    widespread = np.argsort(-works, kind="stable")[: MOST_WEIGHTS // len(layout.works_by_author)]
-    kept = np.sort(widespread[works[widespread] >= FEWEST_WORKS])
-    return kept, works[kept]
 
 
 def row_groups(layout: Layout, most_rows: float) -> Indices:

@@ -1,6 +1,7 @@
 """How far each term can be trusted to mark an author, judged by how it is spread over the known texts."""
 
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from stylolib.text.counts import Floats, Indices
 BLOCKS_IN_CHAPTER = 10
 # What one work alone contains is as likely its subject as its author's habit.
 FEWEST_WORKS = 2
+# With many authors, a view keeps only its most widespread terms.
+MOST_WEIGHTS = 15_000_000
 
 # Sums of squares of group totals, and the number of groups.
 Squares = tuple[NDArray, int]
@@ -45,36 +48,52 @@ def works_with(values: sparse.csr_array, layout: Layout) -> Indices:
     return np.bincount(by_work.indices, minlength=values.shape[1])
 
 
-def relevance(values: sparse.csr_array, layout: Layout, works: Indices) -> Floats:
-    """A weight for each term's squared differences. `works` is the number of works that have the term.
+def widespread(works: Indices, layout: Layout) -> Indices:
+    """The columns worth learning from, given in how many works each occurs."""
+    kept, most = np.flatnonzero(works >= FEWEST_WORKS), MOST_WEIGHTS // len(layout.works_by_author)
+    return kept if len(kept) <= most else np.sort(np.argsort(-works, kind="stable")[:most])
+
+
+def relevance(values: sparse.csr_array, layout: Layout) -> tuple[Indices, Floats]:
+    """The columns worth learning from, and a weight for each one's squared differences.
 
     Every spread is a mean square from an analysis of variance, over the term's variance among blocks,
     so that chance alone gives about 1.
     """
     sizes = layout.sizes.astype(np.float32)
+    # Each level is added up from the one below, which has fewer cells than the blocks.
+    levels, sums, firsts, shares = [], values, np.arange(len(sizes)), sizes
+    for groups in (layout.chapters, layout.works, layout.authors):
+        sums = summing(groups[firsts], shares) @ sums
+        _, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
+        levels.append((sums, np.bincount(numbers, sizes)))
+        shares = np.ones(len(firsts), np.float32)
+    works = np.bincount(levels[1][0].indices, minlength=values.shape[1])
+    kept = widespread(works, layout)
 
-    def squares(groups: Indices) -> Squares:
-        numbers = np.unique(groups, return_inverse=True)[1]
-        roots = np.sqrt(np.bincount(numbers, sizes), dtype=np.float32)
-        sums = summing(numbers, sizes / roots[numbers]) @ values
-        return np.bincount(sums.indices, sums.data**2, values.shape[1]), len(roots)
+    def squares(sums: sparse.csr_array, lengths: Floats) -> Squares:
+        return ((1 / lengths) @ _squared(sums))[kept], len(lengths)
 
     def spread(parts: Squares, wholes: Squares) -> Floats:
         return np.maximum(parts[0] - wholes[0], 0) / max(parts[1] - wholes[1], 1) / variance
 
-    totals = (sizes @ values).astype(float)
-    squared = sparse.csr_array((values.data**2, values.indices, values.indptr), values.shape)
-    overall, by_work = (totals**2 / sizes.sum(), 1), squares(layout.works)
-    variance = np.maximum(sizes @ squared - overall[0], 0) / len(sizes) + 1e-6
+    by_chapter, by_work, by_author = starmap(squares, levels)
+    totals, squared = (shares @ sums)[kept].astype(float), _squared(values)
+    overall = totals**2 / sizes.sum(), 1
+    variance = np.maximum((sizes @ squared)[kept] - overall[0], 0) / len(sizes) + 1e-6
 
-    between_authors = spread(squares(layout.authors), overall)
+    between_authors = spread(by_author, overall)
     between_works = spread(by_work, overall)
-    between_chapters = spread(squares(layout.chapters), by_work)
-    repetition = sizes**2 @ squared / totals
+    between_chapters = spread(by_chapter, by_work)
+    repetition = (sizes**2 @ squared)[kept] / totals
     # A habit of style differs between authors more than between works. A topic comes in bursts.
     weights = (2 + between_authors) ** 1.35 / (2 + between_works) ** 1.5
     weights /= (1 + between_chapters) ** 3 * repetition**2 * np.sqrt(variance)
-    weights[works == FEWEST_WORKS] /= 3
+    weights[works[kept] == FEWEST_WORKS] /= 3
     # A term that never varies would get a vast weight, and its rounding errors with it.
     weights[variance < 1e-4 * (totals / sizes.sum()) ** 2] = 0
-    return weights / max(weights @ variance, 1e-12)
+    return kept, weights / max(weights @ variance, 1e-12)
+
+
+def _squared(values: sparse.csr_array) -> sparse.csr_array:
+    return sparse.csr_array((values.data**2, values.indices, values.indptr), values.shape)

@@ -13,8 +13,8 @@ from scipy import linalg, sparse
 from stylolib.features.grouping import averaging, summing
 from stylolib.features.hashed import HashedCounts
 from stylolib.methods.auto.blocks import Stretches
-from stylolib.methods.auto.regression import gram, row_groups, widespread_terms
-from stylolib.methods.auto.relevance import Layout
+from stylolib.methods.auto.regression import gram, row_groups
+from stylolib.methods.auto.relevance import Layout, widespread, works_with
 from stylolib.methods.auto.short_views import SHORT_VIEWS
 from stylolib.methods.linear_svm import LinearSvm
 from stylolib.text.counts import Floats
@@ -56,7 +56,7 @@ class ShortModel:
         merged = summing(groups, np.ones(len(groups), np.float32))
         found = {}
         for view, table in enumerate(stretches.views):
-            if len(kept := widespread_terms(table, layout)[0]):
+            if len(kept := widespread(works_with(table.values, layout), layout)):
                 counts = sparse.csr_array(merged @ table.values[:, kept])
                 rows_with = np.bincount(counts.indices, minlength=len(kept))
                 rarity = 1 + np.log((counts.shape[0] + 1) / (rows_with + 1), dtype=np.float32)

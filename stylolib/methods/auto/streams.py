@@ -1,7 +1,7 @@
 """A text's tokens as `auto` reads them: in lower case, with names and numbers made alike."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import Self
@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 from stylolib.editions.levelling import HIDDEN, Levelling
 from stylolib.editions.typists import Typing
 from stylolib.features.hashed import Hashes, hashed
+from stylolib.methods.auto.lexicon import WordClasses, widespread_words
 from stylolib.syntax import has_grammar, parse_of
+from stylolib.text.counts import Indices
 from stylolib.text.documents import Document
 from stylolib.text.samples import Sample
-from stylolib.text.tokens import Column, Ints
+from stylolib.text.tokens import Column, Ints, Tokens
 from stylolib.text.words import word_mask
 
 NAME = "¤"
@@ -25,6 +27,10 @@ APOSTROPHE = "′"
 # As in POSNoise and in text distortion, a few hundred words carry the grammar.
 COMMON_WORDS = 250
 MESSAGE_WORDS = 100
+# With no tagger, so many known words teach names and word classes. The classes are learned from the second number.
+FEWEST_WORDS_FOR_LEXICON, MOST_WORDS_FOR_LEXICON = 200_000, 800_000
+CAPITALISING_NOUNS = frozenset({"de", "lb"})
+CHARACTERS_AT_ONCE = 600_000
 
 _PARTS = regex.compile(rf"{APOSTROPHE}|[^\s{APOSTROPHE}]+")
 
@@ -39,12 +45,15 @@ class Preparation:
     tags: bool
     labels: bool
     common: frozenset[str]
+    widespread: frozenset[str] | None = None
+    classes: WordClasses | None = None
 
     @classmethod
     def of(cls, known: Sequence[Document], levelling: Levelling, typing: Typing, *, use_tags: bool) -> Self:
         messages = are_messages(known)
         # A tagger errs on one side's spelling, and its errors would mark that side.
-        tags = use_tags and not (levelling.pervasive or messages) and all(text.taggable for text in known)
+        tags = use_tags and not levelling.pervasive
+        total = sum(text.word_count for text in known)
         usage, commonest = levelling.usage, levelling.usage.terms[: 20 * COMMON_WORDS]
         parts = [_parts(levelling.form(term)) for term in commonest]
         words = usage.as_terms([*parts, *[[]] * (len(usage.terms) - len(parts))])
@@ -53,7 +62,16 @@ class Preparation:
         ranked = (words.terms[n] for n in np.argsort(-spread, kind="stable").tolist())
         common = [word for word in ranked if word[0].isalpha() and word != HIDDEN][:COMMON_WORDS]
         labels = tags and all(has_grammar(document.language) for document in known)
-        return cls(levelling, typing, messages, tags, labels, frozenset([*common, APOSTROPHE]))
+        plain = cls(levelling, typing, messages, tags, labels, frozenset([*common, APOSTROPHE]))
+        if tags or messages or levelling.pervasive or total < FEWEST_WORDS_FOR_LEXICON:
+            return plain
+        widespread = {part for term in widespread_words(usage) for part in _parts(levelling.form(term))}
+        named, share = (
+            replace(plain, widespread=frozenset(widespread)),
+            min(MOST_WORDS_FOR_LEXICON / total, 1),
+        )
+        streams = Stream.over((Sample(text, 0, round(share * text.characters)) for text in known), named)
+        return replace(named, classes=WordClasses.of((own.words, own.firsts) for own in streams))
 
     @property
     def has_stretches(self) -> bool:
@@ -71,25 +89,32 @@ def are_messages(known: Sequence[Document]) -> bool:
 
 
 class Stream:
-    """An apostrophe is a token, so “l'homme” and “don't” make three each, which share their word's place."""
+    """An apostrophe is a token, so “l'homme” and “don't” make three each, which share their word's place.
 
-    def __init__(self, sample: Sample, preparation: Preparation) -> None:
-        self.document, self.preparation = sample.document, preparation
-        tokens = sample.document.words
-        inside = tokens.between(sample.start, sample.end)
-        whole = Column(tokens["form"].strings, tokens["form"].ids[inside]).compacted()
+    Several samples are read as one after another, with their places moved on by `shifts`. `firsts` are their first
+    tokens.
+    """
+
+    def __init__(self, samples: Sample | Sequence[Sample], preparation: Preparation) -> None:
+        self.samples = [samples] if isinstance(samples, Sample) else samples
+        self.document, self.preparation = self.samples[0].document, preparation
+        spans = np.array([(sample.start, sample.end) for sample in self.samples], np.int32)
+        self.shifts = np.append(0, np.cumsum(spans[:-1, 1] - spans[1:, 0])).astype(np.int32)
+        tokens = Tokens.join(list(map(_words_in, self.samples)), self.shifts.tolist())
+        whole = tokens["form"]
         levelled = map(preparation.levelling.form, whole.strings)
         parts = [(form,) if form.isalpha() else _split(form) for form in levelled]
         sizes = np.fromiter(map(len, parts), np.intp, len(parts))
         forms, sources = whole.expanded(Column.of(list(chain.from_iterable(parts))), sizes)
-        self.starts, self.ends = tokens.starts[inside][sources], tokens.ends[inside][sources]
+        self.starts, self.ends = tokens.starts[sources], tokens.ends[sources]
+        self.firsts: Indices = np.searchsorted(self.starts, spans[:, 0] + self.shifts)
         self.marks = forms.where(lambda form: not form[0].isalnum() and form != APOSTROPHE)
         self.capitals = forms.where(lambda form: form[0].isupper())
         folded = Column([NUMBER if form.isdigit() else form.casefold() for form in forms.strings], forms.ids)
         self.hidden = folded.where(HIDDEN.__eq__)
 
         self.tags: Hashes | None = None
-        if preparation.tags and sample.document.taggable and len(layer := sample.document.tagged):
+        if preparation.tags and self.document.taggable and len(layer := self.document.tagged):
             # Each part of a word takes the tag at its own place in the word.
             lengths = np.fromiter(map(len, forms.strings), np.intp)[forms.ids]
             before = np.cumsum(lengths) - lengths
@@ -100,10 +125,34 @@ class Stream:
             self.tags = ~hashed(layer["tag"])[at]
             names = layer["pos"].where("PROPN".__eq__)[at]
         else:
-            names = np.append(False, forms.where(lambda form: form[0].isalpha() or form == ","))[:-1]
-        names &= forms.where(lambda form: len(form) > 1 and form[0].isupper())
+            names = self._names(forms, folded)
+        names &= self.capitals & forms.where(lambda form: len(form) > 1)
         strings = folded.strings
         self.words = Column([*strings, NAME], np.where(names, np.int32(len(strings)), forms.ids))
+
+    @classmethod
+    def over(cls, samples: Iterable[Sample], preparation: Preparation) -> Iterator[Self]:
+        """Texts share most of their words, and each stream prepares a word once. Tagged texts go singly."""
+        batch: list[Sample] = []
+        characters = 0
+        for sample in samples:
+            characters += sample.end - sample.start
+            is_full = preparation.tags or characters > CHARACTERS_AT_ONCE
+            if batch and (is_full or sample.document.language != batch[0].document.language):
+                yield cls(batch, preparation)
+                batch, characters = [], sample.end - sample.start
+            batch.append(sample)
+        if batch:
+            yield cls(batch, preparation)
+
+    def _names(self, forms: Column, folded: Column) -> NDArray[np.bool_]:
+        """With no tagger, where a capital marks a name: inside a sentence, or on a word that few authors have."""
+        inside = np.append(False, forms.where(lambda form: form[0].isalpha() or form == ","))
+        inside[self.firsts] = False
+        if (widespread := self.preparation.widespread) is None:
+            return inside[:-1]
+        rare = ~folded.where(widespread.__contains__)
+        return rare if self.document.language in CAPITALISING_NOUNS else rare | inside[:-1]
 
     @cached_property
     def hashes(self) -> Hashes:
@@ -121,6 +170,10 @@ class Stream:
     def common(self) -> NDArray[np.bool_]:
         return self.words.where(self.preparation.common.__contains__)
 
+    @cached_property
+    def classes(self) -> Hashes | None:
+        return self.preparation.classes.hashed(self.words) if self.preparation.classes else None
+
     def labels(self) -> tuple[Column, Ints]:
         """The partial parser's labels in pre-order, less those of marks, and the token at which each begins."""
         if (
@@ -136,6 +189,15 @@ class Stream:
         worded = word_mask(layer["form"])[firsts]
         tokens = np.searchsorted(self.starts, layer.starts[firsts[worded]], "right").astype(np.int32) - 1
         return Column(parse.labels.strings, parse.labels.ids[nodes][worded]), tokens
+
+
+def _words_in(sample: Sample) -> Tokens:
+    tokens = sample.document.words
+    inside = tokens.between(sample.start, sample.end)
+    forms = Column(tokens["form"].strings, tokens["form"].ids[inside])
+    return Tokens(
+        tokens.starts[inside], tokens.ends[inside], {"form": forms if sample.is_whole else forms.compacted()}
+    )
 
 
 def _split(form: str) -> list[str]:

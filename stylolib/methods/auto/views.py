@@ -53,6 +53,20 @@ def labels(stream: Stream) -> list[Runs]:
     return _runs(hashed(names), tokens, LABELS_IN_RUN)
 
 
+def classes(stream: Stream) -> list[Runs]:
+    """Runs of the word classes that the known texts taught. They stand in for the parser's labels."""
+    if stream.classes is None:
+        return []
+    return _visible(stream, _runs(stream.classes[stream.without_marks], stream.without_marks, LABELS_IN_RUN))
+
+
+def classes_and_marks(stream: Stream) -> list[Runs]:
+    if stream.classes is None:
+        return []
+    items = np.where(stream.marks, stream.hashes, stream.classes)
+    return _visible(stream, _runs(items, stream.positions, LABELS_IN_RUN))
+
+
 def marks(stream: Stream) -> list[Runs]:
     """Each mark with the common words and the capitals around it."""
     items = np.where(stream.marks | stream.common, stream.hashes, stream.capitals)
@@ -62,7 +76,8 @@ def marks(stream: Stream) -> list[Runs]:
 def rhythm(stream: Stream) -> list[Runs]:
     """Marks in their order, and roughly how many words lie between them."""
     at = stream.positions[stream.marks]
-    gaps = np.minimum(np.log2(np.diff(at, prepend=-1)).astype(np.uint64), 5)
+    since_start = at + 1 - stream.firsts[np.searchsorted(stream.firsts, at, "right") - 1]
+    gaps = np.minimum(np.log2(np.minimum(np.diff(at, prepend=-1), since_start)).astype(np.uint64), 5)
     return _runs(stream.hashes[at], at, (2, 3)) + _runs(stream.hashes[at] * np.uint64(7) + gaps, at, (1, 2))
 
 
@@ -88,6 +103,8 @@ VIEWS = (
     View(labels, 0.06, 0.18, 700, "syntax"),
     View(marks, 0.08, 0, 700, "punctuation"),
     View(rhythm, 0.03, 0, 500, "punctuation"),
+    View(classes_and_marks, 0.06, 0, 1500),
+    View(classes, 0.02, 0.18, 500),
 )
 WORDS_VIEW = 0
 LINES = ("vocabulary", "grammar", "syntax", "punctuation", "typing")

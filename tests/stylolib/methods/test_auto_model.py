@@ -10,10 +10,10 @@ from sklearn.linear_model import Ridge
 from stylolib.editions.levelling import Levelling
 from stylolib.editions.typists import Typing
 from stylolib.features.hashed import columns_of
-from stylolib.methods.auto import Auto, known, regression
+from stylolib.methods.auto import Auto, known, lexicon, regression, streams
 from stylolib.methods.auto.blocks import Blocks
 from stylolib.methods.auto.known import Known
-from stylolib.methods.auto.relevance import relevance, works_with
+from stylolib.methods.auto.relevance import relevance
 from stylolib.methods.auto.streams import Preparation, Stream
 from stylolib.methods.auto.views import grammar, labels, marks, words
 from stylolib.text.cutting import equal_parts
@@ -109,7 +109,7 @@ def test_a_habit_outweighs_a_topic_of_the_same_frequency():
             texts.append(store.add(" ".join(passages), name=f"{author}{work}", author=author))
     corpus = read(texts)
     table = corpus.blocks.views[0]
-    weights = relevance(table.values, corpus.layout, works_with(table.values, corpus.layout))
+    _, weights = relevance(table.values, corpus.layout)
     habit, topic = weights[
         columns_of(words(Stream(sample_of("habit topic"), preparation()))[0].hashes, table.terms)
     ]
@@ -119,7 +119,7 @@ def test_a_habit_outweighs_a_topic_of_the_same_frequency():
 def test_the_regression_is_scikit_learns_ridge():
     corpus = read(documents(works=2, words=1500))
     table, layout = corpus.blocks.views[2], corpus.layout
-    rows = table.values.toarray() * np.sqrt(relevance(table.values, layout, works_with(table.values, layout)))
+    rows = table.values.toarray() * np.sqrt(relevance(table.values, layout)[1])
     targets = np.eye(3)[layout.authors]
     ridge = Ridge(alpha=regression.RIDGE * rows.var(axis=0).sum()).fit(rows, targets)
     ours = regression.Regression.fit(table, layout, 1500)
@@ -198,3 +198,53 @@ def test_the_known_texts_alone_decide_whether_tags_are_used():
     assert Auto().to_tag([first, second, polish]) == [first, second]
     assert Auto(use_tags=False).to_tag([first, second]) == []
     assert Auto().to_tag([first, store.add("Przyszedł.", name="C", author="C", language="pl")]) == []
+    assert Auto(most_tagged=240).to_tag([first, second, polish]) == [first, second]
+    assert Auto(most_tagged=239).to_tag([first, second]) == []
+
+
+def test_texts_counted_together_have_the_counts_of_each_alone():
+    texts = ["Well, I met", "Holmes; then, Watson and", "", "so on and so forth. Yes, yes!", prose(0, 0, 400)]
+    pieces = [piece for text in texts for piece in equal_parts(sample_of(text), 250)]
+    pieces[3] = pieces[3].words(1, 6)
+    together = Blocks.count(pieces, preparation(common=["and"]))
+    for row, piece in enumerate(pieces[:4]):
+        for joint, alone in zip(
+            together.views, Blocks.count([piece], preparation(common=["and"])).views, strict=True
+        ):
+            own = joint.values[[row]]
+            assert joint.terms[own.indices].tolist() == alone.terms.tolist()
+            assert own.data.tolist() == alone.values.data.tolist()
+
+
+NOUNS, VERBS = ("Hund", "Mann", "Baum", "Wagen"), ("sah", "fand", "rief", "trug")
+
+
+def with_lexicon(monkeypatch, language, order=1):
+    """Each of three authors has a name of their own."""
+    monkeypatch.setattr(streams, "FEWEST_WORDS_FOR_LEXICON", 1000)
+    monkeypatch.setattr(lexicon, "CLASSES", 6)
+    random, store = np.random.default_rng(0), MemoryStore()
+    texts = [
+        store.add(
+            " ".join(f"{name} {random.choice(VERBS)} den {random.choice(NOUNS)}." for _ in range(300)),
+            name=name,
+            author=name,
+            language=language,
+        )
+        for name in ("Anna", "Otto", "Emil")
+    ]
+    return fitted(texts[::order]).preparation_
+
+
+@pytest.mark.parametrize(("language", "expected"), [("de", "¤ sah den hund ."), ("en", "¤ sah den ¤ .")])
+def test_much_known_text_tells_names_with_no_tagger(monkeypatch, language, expected):
+    stream = Stream(sample_of("Anna sah den Hund.", language=language), with_lexicon(monkeypatch, language))
+    assert " ".join(stream.words.values()) == expected
+
+
+def test_words_that_stand_in_like_places_share_a_class(monkeypatch):
+    numbers = with_lexicon(monkeypatch, "de").classes.numbers
+    nouns, verbs = ({numbers[word.lower()] for word in words} for words in (NOUNS, VERBS))
+    assert nouns.isdisjoint(verbs)
+    assert min(len(nouns), len(verbs)) == 1
+    assert with_lexicon(monkeypatch, "de", order=-1).classes.numbers == numbers
