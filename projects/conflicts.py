@@ -27,6 +27,9 @@ class NoOverwriting(forms.Form):
 
     seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
+    class Media:
+        css = {"all": ["stylosite/admin.css"]}
+
     def __init__(self, data: Any = None, *arguments: Any, **options: Any) -> None:
         if data is not None and (record := options.get("instance")) and record.pk:
             _lock_and_reload(record)

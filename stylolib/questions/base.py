@@ -60,6 +60,8 @@ class Experiment(LimitOptions, SpellingOptions):
     question: ClassVar[str]
     # For a replication: the subfolders that it reads, each as a corpus. If empty, the folder is the corpus.
     folders: ClassVar[tuple[str, ...]] = ()
+    # Whether even a questioned text that has no words gets a result.
+    answers_each_text: ClassVar[bool] = False
 
     seed: int = Field(
         0,
@@ -86,7 +88,7 @@ class Experiment(LimitOptions, SpellingOptions):
     def run(self, study: Study) -> Report:
         respelling = Respelling(self)
         with collecting() as cautions:
-            study = replace(study, documents=segmented_alike(titled(study.documents)))
+            study = replace(study, documents=segmented_alike(titled(self._with_words(study))))
             words = sum(text.word_count for text in study.documents)
             study = self._limited(study) if self.limit else study
             _note_joint_works(study)
@@ -106,6 +108,20 @@ class Experiment(LimitOptions, SpellingOptions):
             report.sections.insert(0, Section(title="Take care", blocks=blocks))
             report.data["cautions"] = [*report.data.get("cautions", []), *cautions]
         return report
+
+    def _with_words(self, study: Study) -> Sequence[Document]:
+        """A message may be only an emoji or a forward."""
+        empty = {
+            text: None
+            for text in study.documents
+            if not text.word_count and not (self.answers_each_text and text.author is None)
+        }
+        if not empty:
+            return study.documents
+        caution(f"Left out, having no words: {listed([text.title for text in empty])}.")
+        kept = [text for text in study.documents if text not in empty]
+        self.check(Study(kept))
+        return kept
 
     def _limited(self, study: Study) -> Study:
         study = replace(study, documents=self.limited(study.documents))

@@ -46,8 +46,9 @@ def overview(answers: Answers) -> list[Block]:
 def _by_text(answers: Answers) -> tuple[Values, Values]:
     rows, points = [], []
     names = distinct(short_names([text.title for text in answers], LONGEST_NAME))
+    candidates = None if len(answers) == 1 else 2 if len(answers) <= MOST_TOLD_SINGLY else 1
     for name, (text, answer) in zip(names, answers.items(), strict=True):
-        for author in list(answer.fits)[: None if len(answers) <= MOST_TOLD_SINGLY else 1]:
+        for author in list(answer.fits)[:candidates]:
             label = author if len(answers) == 1 else f"{name} → {author}"
             assert answer.probabilities
             remark = percent(answer.probabilities[author])

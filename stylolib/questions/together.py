@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from pydantic import Field
 
@@ -19,6 +20,8 @@ ASSUMPTION = "The texts were judged together, which takes it as given that one p
 
 
 class Together(Experiment):
+    answers_each_text: ClassVar[bool] = True
+
     together: bool = Field(
         False,
         title="The questioned texts are all by one writer",

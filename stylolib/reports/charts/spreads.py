@@ -32,6 +32,7 @@ def spreads(
         return {
             "field": field,
             "type": "quantitative",
+            "scale": {"padding": 12, "nice": False},
             "axis": {"title": axis, "orient": "top", "tickCount": 6},
         }
 
