@@ -42,7 +42,8 @@ INSTALLED_APPS = [
     "stylosite.api",
     "ninja",
     "unfold",
-    "django.contrib.admin",
+    # The URLs load its pages, which commands then need not import.
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -8,6 +8,7 @@ from django.contrib.auth.models import Group
 from django.http import Http404, HttpRequest
 from django.urls import include, path
 
+admin.autodiscover()
 # One sign-in page, so that the admin's is throttled too.
 admin.site.login = login_not_required(secure_admin_login(admin.site.login))  # type: ignore[method-assign]
 admin.site.unregister([Group, EmailAddress])

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from typing import ClassVar, Literal, Self
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from pydantic import Field
-from scipy.spatial.distance import cdist
 from scipy.special import log_softmax
 
 from stylolib.cautions import caution
@@ -65,7 +65,10 @@ class CentroidsClassifier(Classifier):
 
     def scores(self, vectors: Floats) -> Floats:
         return (
-            -cdist(vectors[:, self.varies_] / self.spread_, self.centroids_ / self.spread_, "sqeuclidean") / 2
+            -scipy.spatial.distance.cdist(
+                vectors[:, self.varies_] / self.spread_, self.centroids_ / self.spread_, "sqeuclidean"
+            )
+            / 2
         )
 
 

@@ -3,8 +3,8 @@
 from typing import Annotated, Literal, Self
 
 import numpy as np
+import scipy
 from pydantic import BeforeValidator, Field
-from scipy.spatial.distance import cdist
 from scipy.special import entr
 
 from stylolib.methods.nearest import Standardiser
@@ -89,21 +89,25 @@ class Metric:
         size = these.shape[1]
         match self.name:
             case "burrows":
-                return cdist(these, those, "cityblock") / size
+                return scipy.spatial.distance.cdist(these, those, "cityblock") / size
             case "argamon":
-                return cdist(these, those) / size
+                return scipy.spatial.distance.cdist(these, those) / size
             case "euclidean":
-                return cdist(these, those)
+                return scipy.spatial.distance.cdist(these, those)
             case "cosine" | "cosine-delta":
                 return np.maximum(1 - _unit(these) @ _unit(those).T, 0)
             case "canberra":
                 # R leaves out the terms that neither text has, and scales the sum up to make good for them.
                 neither = (these == 0).astype(float) @ (those == 0).T.astype(float)
-                return cdist(these, those, "canberra") * size / np.maximum(size - neither, 1)
+                return (
+                    scipy.spatial.distance.cdist(these, those, "canberra")
+                    * size
+                    / np.maximum(size - neither, 1)
+                )
             case "minmax":
-                apart = cdist(these, those, "cityblock")
+                apart = scipy.spatial.distance.cdist(these, those, "cityblock")
                 return 2 * apart / np.maximum(these.sum(axis=1)[:, None] + those.sum(axis=1) + apart, 1e-300)
-        return cdist(these, those, "cityblock")
+        return scipy.spatial.distance.cdist(these, those, "cityblock")
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -4,8 +4,8 @@ from itertools import compress
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
+import scipy
 from pydantic import Field
-from scipy.spatial.distance import cdist
 
 from stylolib.features.options import MostFrequent, VectorOptions
 from stylolib.methods.answers import Answer
@@ -55,7 +55,7 @@ class PcaAttributor(Nearest):
         return self.project(samples, self.axes_)
 
     def distances(self, these: Floats, those: Floats) -> Floats:
-        return cdist(these, those)
+        return scipy.spatial.distance.cdist(these, those)
 
     def loadings(self) -> dict[str, list[float]]:
         """Each term's loadings on the first two axes: under correlation, its correlations with them."""

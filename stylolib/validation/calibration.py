@@ -1,8 +1,8 @@
 """From held-out scores to probabilities: what every calibration is made of."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
 from stylolib.text.counts import Floats
@@ -24,7 +24,8 @@ def inverse_temperature(scores: Floats, targets: Floats, weights: Floats) -> flo
     def loss(scale: float) -> float:
         return -weights @ (targets * log_softmax(scores * (scale / unit), axis=1)).sum(axis=1)
 
-    return float(minimize_scalar(loss, bounds=(0, 50), method="bounded", options={"xatol": 1e-3}).x / unit)
+    best = scipy.optimize.minimize_scalar(loss, bounds=(0, 50), method="bounded", options={"xatol": 1e-3})
+    return float(best.x / unit)
 
 
 def quantile(values: Floats, weights: Floats, share: float) -> float:

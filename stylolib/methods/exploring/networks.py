@@ -1,7 +1,7 @@
 """Each text tied to its nearest neighbours under several settings (Eder 2017), and the net laid out."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from stylolib.text.counts import Floats
 
@@ -25,7 +25,7 @@ def lay_out(weights: Floats, start: Floats, *, seed: int) -> Floats:
     points *= size**0.5 / 2
     pulls = weights / weights.max()
     for reach in np.geomspace(size**0.5 / 4, 0.02, STEPS):
-        squares = np.maximum(cdist(points, points, "sqeuclidean"), 1e-4)
+        squares = np.maximum(scipy.spatial.distance.cdist(points, points, "sqeuclidean"), 1e-4)
         pushes = 1 / squares - pulls * np.sqrt(squares)
         np.fill_diagonal(pushes, 0)
         forces = points * pushes.sum(axis=1, keepdims=True) - pushes @ points - 0.6 * points

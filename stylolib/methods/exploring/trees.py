@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
+import scipy
 
 from stylolib.text.counts import Floats
 
@@ -80,7 +79,8 @@ def grow(distances: Floats, method: Linkage) -> Tree:
         return _neighbour_joining(distances)
     # R's ward.D, which stylo uses, applies Ward's rule to the distances themselves, not to their squares.
     power = 2 if method == "ward" else 1
-    merges = linkage(squareform(distances, checks=False) ** (1 / power), method.removesuffix("2"))
+    condensed = scipy.spatial.distance.squareform(distances, checks=False)
+    merges = scipy.cluster.hierarchy.linkage(condensed ** (1 / power), method.removesuffix("2"))
     leaves = len(distances)
     heights = np.append(np.zeros(leaves), merges[:, 2] ** power)
     children, lengths = dict(enumerate(merges[:, :2].astype(int).tolist(), leaves)), np.zeros(len(heights))
