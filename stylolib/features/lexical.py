@@ -1,7 +1,7 @@
 """Graham-style lexical features: the eight rows of Hirst and Feiguina's Table 2."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from stylolib.features.syntactic import TaggedExtractor
 from stylolib.features.terms import Terms
 from stylolib.text.counts import Counts, Extractor, Floats, Spans
 from stylolib.text.documents import Document, Layer
+from stylolib.text.samples import Sample, Samples
 from stylolib.text.tokens import Column, Ints, Tokens
 from stylolib.text.words import word_mask
 
@@ -21,6 +22,7 @@ MOST_SYLLABLES = 6
 JUOLA_WINDOW = 256
 CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 
+_WORDS = Terms(contractions="keep")
 _VOWELS = regex.compile("[aeiouyàáâãäåæąèéêëęěìíîïòóôõöøőœùúûüůűýÿаеёиоуыэюяіїєαεηιουωάέήίόύώ]+")
 _SILENT_ENDINGS = {
     "en": regex.compile(r"(?:[^aeiouyl]e|[aeiouyl]le|[^aeiouytd]ed|[^aeiouyscxzghl]es|[aeiouy]les)$"),
@@ -38,18 +40,25 @@ def match_lengths(texts: Sequence[str], window: int = JUOLA_WINDOW) -> list[NDAr
     """At each character, the longest string starting there that lies within the window before it."""
     gap = "\0" * window
     points = np.frombuffer((gap.join(texts) + gap).encode("utf-32-le"), np.uint32)
-    points = points.astype(np.min_scalar_type(points.max()))
+    # Numbered afresh, most alphabets fit in a byte.
+    numbers = np.cumsum(np.bincount(points) > 0) - 1
+    points = numbers.astype(np.min_scalar_type(numbers[-1]))[points]
     real = points != 0
-    repeated, lengths = np.zeros(len(points), bool), np.zeros(len(points), np.int16)
+    once, twice = np.zeros((2, len(points)), bool)
+    lengths = np.zeros(len(points), np.int16)
     for distance in range(1, window + 1):
         same = (points[distance:] == points[:-distance]) & real[distance:]
-        repeated[distance:] |= same
-        # Runs of two or more are rare, so only they are measured.
-        pairs = np.flatnonzero(same[:-1] & same[1:])
-        lasts = np.flatnonzero(np.diff(pairs, append=-1) != 1)
-        runs = np.repeat(pairs[lasts], np.diff(lasts, prepend=-1)) - pairs + 2
-        lengths[pairs + distance] = np.maximum(lengths[pairs + distance], np.minimum(runs, distance))
-    lengths = np.maximum(lengths, repeated)
+        once[distance:] |= same
+        if distance == 1:
+            continue
+        pairs = same[:-1] & same[1:]
+        twice[distance:-1] |= pairs
+        # Runs of three or more are rare, so only they are measured.
+        triples = np.flatnonzero(pairs[:-1] & same[2:])
+        lasts = np.flatnonzero(np.diff(triples, append=-1) != 1)
+        runs = np.repeat(triples[lasts], np.diff(lasts, prepend=-1)) - triples + 3
+        lengths[triples + distance] = np.maximum(lengths[triples + distance], np.minimum(runs, distance))
+    lengths = np.maximum(lengths, once.astype(np.int16) + twice)
     starts = np.cumsum([0, *(len(text) + window for text in texts[:-1])]).tolist()
     return [lengths[start : start + len(text)] for start, text in zip(starts, texts, strict=True)]
 
@@ -62,7 +71,15 @@ class WordMeasures(Extractor):
         return "words"
 
     def count(self, document: Document, spans: Spans) -> Counts:
-        return as_counts(self.measure(Terms(contractions="keep").count(document, spans), document.language))
+        return as_counts(self.measure(_WORDS.count(document, spans), document.language))
+
+    def count_together(self, spans: Mapping[Document, Spans]) -> Counts | None:
+        """From the stored table of words, which all these measures share."""
+        language, *others = {document.language for document in spans}
+        if others:
+            return None
+        samples = Samples(Sample(document, *span) for document, own in spans.items() for span in own)
+        return as_counts(self.measure(samples.counts(_WORDS), language)).alphabetical()
 
     @abstractmethod
     def measure(self, words: Counts, language: str) -> Measures: ...

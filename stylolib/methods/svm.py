@@ -96,7 +96,8 @@ class Machine:
         return weights
 
     def _scaled(self, vectors: Floats) -> Floats:
-        return self.scale_.transform(vectors) * self.emphasis_
+        scaled = self.scale_.transform(vectors)
+        return np.multiply(scaled, self.emphasis_, out=scaled)
 
 
 def evenness(frequencies: Floats, works: Indices) -> Floats:

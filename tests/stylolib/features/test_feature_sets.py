@@ -19,6 +19,7 @@ from stylolib.text.counts import Counts
 from stylolib.text.documents import MemoryStore
 from stylolib.text.samples import Sample, Samples
 from stylolib.text.tokens import Column
+from tests.building import prose
 from tests.parsed import JOINED, PLAIN, document, two_authors
 
 
@@ -131,6 +132,19 @@ def test_match_lengths_agree_with_a_plain_search(seed):
             max(n for n in range(len(text) - at + 1) if text[at : at + n] in text[max(at - 8, 0) : at])
             for at in range(len(text))
         ]
+
+
+@pytest.mark.parametrize("measures", lexical.WordMeasures.__subclasses__())
+def test_measures_of_many_texts_together_are_those_of_each_alone(measures):
+    store = MemoryStore()
+    texts = [
+        store.add(f"{prose(n % 3, n, 40)} It's Straße {n}.", name=str(n), language="en") for n in range(4)
+    ]
+    spans = {text: [(0, 90), (90, text.characters)] for text in texts}
+    together = measures().count_together(spans)
+    alone = Counts.stack(measures().count(text, own) for text, own in spans.items())
+    assert together.terms == alone.terms
+    assert together.matrix.toarray() == pytest.approx(alone.matrix.toarray(), rel=1e-12)
 
 
 def test_every_feature_is_finite_on_the_least_text():
