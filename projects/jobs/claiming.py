@@ -17,6 +17,8 @@ from projects.jobs.roster import HELD_UNITS
 from projects.models import Job, Unit
 
 CANDIDATES = 16
+# The action of a unit that takes some of another's pieces. Its job can do without it.
+HELPING = "help_out"
 LULL, LONGEST_WAIT = timedelta(seconds=5), timedelta(seconds=30)
 
 
@@ -30,6 +32,12 @@ def ready() -> QuerySet[Unit]:
 def held() -> RawSQL:
     """For `pk__in`: the units that are running."""
     return RawSQL(HELD_UNITS, [])
+
+
+def awaited_units() -> QuerySet[Unit]:
+    """Free units that somebody is waiting for."""
+    free = ready().exclude(pk__in=held()).exclude(action=HELPING)
+    return free.filter(job__priority__lt=Job.Priority.BACKGROUND)
 
 
 def next_units(*, eager: bool = False, **only: Any) -> list[int]:
@@ -53,7 +61,7 @@ def untried_units(*, besides: int | None = None) -> list[int]:
 
     The job of the unit `besides` is left out, and so is any job with a unit that has had to give way.
     """
-    free = ready().exclude(pk__in=held()).filter(job__priority__lt=Job.Priority.BACKGROUND)
+    free = awaited_units()
     untried = free.exclude(job__in=free.filter(attempts__gt=0).values("job")).exclude(job__units=besides or 0)
     return list(untried.order_by("-job_id", "pk").values_list("pk", flat=True)[:CANDIDATES])
 
@@ -61,19 +69,26 @@ def untried_units(*, besides: int | None = None) -> list[int]:
 @contextmanager
 def claimed(pk: int) -> Iterator[Unit | None]:
     """The unit, unless another worker has taken or finished it since it was listed."""
+    with advisory_lock("%s::bigint", pk) as locked:
+        yield ready().select_related("job").filter(pk=pk).first() if locked else None
+
+
+@contextmanager
+def advisory_lock(placeholders: str, *keys: int) -> Iterator[bool]:
+    """Whether this session got it. PostgreSQL keeps locks of one key, such as units', apart from those of two."""
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s::bigint)", [pk])
+        cursor.execute(f"SELECT pg_try_advisory_lock({placeholders})", keys)
         (locked,) = cursor.fetchone()
     if not locked:
-        yield None
+        yield False
         return
     with connection.execute_wrapper(_only_on(connection.connection)):
         try:
-            yield ready().select_related("job").filter(pk=pk).first()
+            yield True
         finally:
             # A broken connection has let go already.
             with suppress(Error), connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_unlock(%s::bigint)", [pk])
+                cursor.execute(f"SELECT pg_advisory_unlock({placeholders})", keys)
 
 
 def _only_on(session: object) -> Callable[..., Any]:

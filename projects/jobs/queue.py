@@ -50,6 +50,11 @@ def wake_on_commit(workers: int) -> None:
     transaction.on_commit(lambda: wake(workers))
 
 
+def lock_unfinished(job: Job) -> bool:
+    """Whether the job is unfinished. If so, it stays so until the present transaction ends."""
+    return Job.objects.select_for_update(no_key=True).filter(pk=job.pk, finished=None).first() is not None
+
+
 @transaction.atomic
 def end(job: Job, state: Job.State, error: str = "") -> None:
     """Only the first ending counts."""

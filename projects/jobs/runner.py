@@ -3,19 +3,23 @@
 import logging
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import F
 from django.db.models.functions import Now
 from django.utils import timezone
 from psycopg.errors import DeadlockDetected, SerializationFailure
 
 from projects.jobs import roster
-from projects.jobs.claiming import claimed, next_units
-from projects.jobs.queue import end, wake_on_commit
+from projects.jobs.claiming import HELPING, claimed, next_units
+from projects.jobs.queue import end, lock_unfinished, wake_on_commit
+from projects.jobs.sharing import Helped, Owner, help_with, making_way
 from projects.models import Job, Unit
 from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
 from stylolib.errors import Refusal
+from stylolib.pieces import shared_by
 
 MOST_CRASHES = 5
 # Restarts and outages are seldom the unit's doing, so it may outlive many more of those.
@@ -55,7 +59,8 @@ class UnitContext:
         if time.monotonic() - self._reported < PROGRESS_SECONDS:
             return
         self._reported = time.monotonic()
-        if not Job.objects.filter(pk=self.job.pk, finished=None).update(step=self._step):
+        step = F("step") if self.unit.action == HELPING else self._step
+        if not Job.objects.filter(pk=self.job.pk, finished=None).update(step=step):
             raise Cancelled
         Unit.objects.filter(pk=self.unit.pk).update(share_done=self._share)
 
@@ -68,6 +73,20 @@ def action(function: Action) -> Action:
     """Register `function(context, **arguments)` under its name. What it returns is the unit's output."""
     ACTIONS[function.__name__] = function
     return function
+
+
+@action
+def help_out(context: UnitContext, unit: int) -> None:
+    """It is tried once and never fails the job: the unit that it helps meets a piece's error itself."""
+    if context.unit.attempts or not (helped := Unit.objects.filter(pk=unit).first()):
+        return
+    try:
+        with shared_by(partial(help_with, context.job)), making_way():
+            ACTIONS[helped.action](context, **helped.arguments)
+    except Helped, Cancelled, Refusal, MemoryError:
+        pass
+    except Exception:
+        logger.exception("%s gave up", context.unit)
 
 
 def work_once(**only: Any) -> bool:
@@ -118,7 +137,9 @@ def _crashed(unit: Unit) -> bool:
 def _run(unit: Unit) -> str | None:
     """Give the reason if the job must fail."""
     try:
-        _complete(unit, ACTIONS[unit.action](UnitContext(unit), **unit.arguments))
+        with shared_by(lambda pieces: Owner(unit, pieces).outcomes()):
+            output = ACTIONS[unit.action](UnitContext(unit), **unit.arguments)
+        _complete(unit, output)
     except Cancelled:
         pass
     except Refusal as refusal:
@@ -143,9 +164,9 @@ def _run(unit: Unit) -> str | None:
 @transaction.atomic
 def _complete(unit: Unit, output: bytes | None) -> None:
     # The row lock makes the last two units finish in turn, so that one of them sees the other done.
-    if Job.objects.select_for_update(no_key=True).filter(pk=unit.job_id, finished=None).first():
+    if lock_unfinished(unit.job):
         Unit.objects.filter(pk=unit.pk).update(done=True, share_done=1, output=output)
-        left = unit.job.units.filter(done=False)
+        left = unit.job.units.filter(done=False).exclude(action=HELPING)
         stage = left.order_by("stage").values_list("stage", flat=True).first()
         if stage is None:
             end(unit.job, Job.State.DONE)

@@ -16,8 +16,9 @@ from django.db import connection
 from django.utils import timezone
 
 from projects.jobs import roster
-from projects.jobs.claiming import next_units, untried_units
+from projects.jobs.claiming import HELPING, awaited_units, next_units, untried_units
 from projects.jobs.runner import excuse
+from projects.jobs.sharing import MAKE_WAY
 from projects.jobs.wake import send_wake_ups
 from projects.limits import worker_bytes
 from projects.models import Job, Unit
@@ -82,6 +83,7 @@ class Watchdog:
             # Tagging comes in short pieces, though the first must load the tagger.
             self._last_moved = now
         self._stop_unwanted(now, wanted=priorities)
+        self._make_way()
         self._keep_moving(now)
         if now > self._next_tidying:
             self._next_tidying = now + TIDY_EVERY.total_seconds()
@@ -93,6 +95,16 @@ class Watchdog:
         for claim, since in self._unwanted.items():
             if now - since >= GRACE_SECONDS:
                 _kill(claim.pid)
+
+    def _make_way(self) -> None:
+        """Stop helpers whose job has ended, and one more if other work waits for a process."""
+        claims = {claim.unit: claim.pid for claim in self._claims}
+        helpers = Unit.objects.filter(pk__in=claims, action=HELPING).values_list("pk", flat=True)
+        in_the_way = list(helpers.exclude(job__finished=None))
+        if len(claims) >= self.processes and not in_the_way and awaited_units().exists():
+            in_the_way += helpers[:1]
+        for unit in in_the_way:
+            _kill(claims[unit], MAKE_WAY)
 
     def _keep_moving(self, now: float) -> None:
         """Make up for lost wake-ups, and give new jobs a spare process when the usual ones take none."""
@@ -120,8 +132,8 @@ def tidy() -> None:
     Session.objects.filter(expire_date__lt=now).delete()
 
 
-def _kill(pid: int) -> None:
+def _kill(pid: int, how: signal.Signals = signal.SIGKILL) -> None:
     with suppress(ProcessLookupError):
         # PostgreSQL can list a process that has died, and its id may have passed to a stranger.
         if os.getpgid(pid) == os.getpgrp():
-            os.kill(pid, signal.SIGKILL)
+            os.kill(pid, how)

@@ -18,6 +18,8 @@ from stylolib.text.documents import Document
 from stylolib.text.samples import Samples
 
 FOLDS_OF_MANY = 10
+# From about here, a fold of `auto` takes longer than calling in another worker.
+MANY_WORDS = 150_000
 
 
 class Attributor(ABC):
@@ -82,6 +84,10 @@ class Method(Options):
     def most_folds(cls, works: int) -> int:
         """Each fold learns from nearly all the works, so the more there are, the fewer folds are made."""
         return min(cls.max_folds, max(cls.max_folds**2 // works, FOLDS_OF_MANY))
+
+    def is_slow_on(self, documents: Sequence[Document]) -> bool:
+        """Whether one fold is worth another worker. The methods that learn slowly are those with few folds."""
+        return self.max_folds <= FOLDS_OF_MANY and sum(text.word_count for text in documents) >= MANY_WORDS
 
     @abstractmethod
     def estimator(self, *, seed: int = 0) -> Attributor: ...

@@ -1,7 +1,7 @@
 """From the scores of windows along a text to its authors, by a hidden Markov model tested on the known texts."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from stylolib.methods.base import Method
+from stylolib.pieces import in_pieces
 from stylolib.progress import Progress, silently
 from stylolib.text.counts import Floats, Indices
 from stylolib.text.cutting import equal_parts, spread, windows
@@ -17,7 +18,7 @@ from stylolib.text.samples import Sample, Samples
 from stylolib.text.structure import Span
 from stylolib.text.works import Works
 from stylolib.validation.calibration import balanced, inverse_temperature
-from stylolib.validation.splitting import folds, halves, in_turn
+from stylolib.validation.splitting import TESTING, Fold, folds, halves
 
 # Before any evidence, a hand is expected to go on for this many words.
 USUAL_STRETCH = 5000
@@ -177,6 +178,7 @@ def held_out_tracks(
     *,
     seed: int,
     progress: Progress = silently,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> list[Track]:
     """From whole works held out or, where there are too few, from each half of every text."""
     known, parts = method.cut(documents), Samples.whole(documents)
@@ -187,18 +189,25 @@ def held_out_tracks(
     candidates, share = authors_of(documents), max(MOST_WORDS_TESTED // len(documents), 20 * windows.size)
     # Each text gives at least twenty windows, so of very many only some are read.
     stride = math.ceil(sum(min(text.word_count, share) for text in documents) / MOST_WORDS_READ) or 1
-    tracks = []
-    for number, fold in enumerate(in_turn(dealt, progress)):
-        tested = list(parts.take(fold.test))
-        training = Samples(_without(known, {sample.document: sample for sample in tested}))
+
+    def middles(fold: Fold) -> list[Sample]:
+        return [spread(equal_parts(sample, share), 1)[0] for sample in parts.take(fold.test[::stride])]
+
+    def scores(fold: Fold) -> list[Floats]:
+        training = Samples(_without(known, {sample.document: sample for sample in parts.take(fold.test)}))
         estimator = method.estimator(seed=seed).fit(training, training.authors)
-        for sample in tested[::stride]:
-            (middle,) = spread(equal_parts(sample, share), 1)
-            scores = estimator.decision_function(Samples(windows.along(middle)))
-            author = candidates.index(sample.document.author or "")
-            tracks.append(Track(author, scores, number, windows.divisions(middle, len(scores))))
-        del estimator  # or it would be held while the next is fitted
-    return tracks
+        return [estimator.decision_function(Samples(windows.along(middle))) for middle in middles(fold)]
+
+    found = in_pieces(
+        scores, dealt, TESTING, progress, long=method.is_slow_on(documents), meanwhile=meanwhile
+    )
+    return [
+        Track(
+            candidates.index(middle.document.author or ""), own, number, windows.divisions(middle, len(own))
+        )
+        for number, fold in enumerate(dealt)
+        for middle, own in zip(middles(fold), found[number], strict=True)
+    ]
 
 
 def _without(known: Samples, tested: Mapping[Document, Sample]) -> Iterator[Sample]:

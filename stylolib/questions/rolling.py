@@ -1,7 +1,7 @@
 """Attribution along a text, and the boundaries between its hands."""
 
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, ClassVar, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from stylolib.errors import Refusal
+from stylolib.methods.base import Attributor
 from stylolib.methods.segmentation import (
     Segmenter,
     Windows,
@@ -72,22 +73,26 @@ class Rolling(ClosedSet, MethodExperiment):
             )
 
     def report(self, study: Study) -> Report:
+        @cache
+        def fitted() -> Attributor:
+            study.progress(0, "Learning from the known texts")
+            known = self.method.cut(study.known)
+            return self.method.estimator(seed=self.seed).fit_to_answer(known, known.authors)
+
+        progress = study.between(0.4, 0.9)
         tracks = held_out_tracks(
-            self.method, study.known, self.windows, seed=self.seed, progress=study.between(0, 0.5)
+            self.method, study.known, self.windows, seed=self.seed, progress=progress, meanwhile=fitted
         )
         if not tracks:
             raise Refusal(
                 "The known texts are too short to test windows on: add more, or shorten the window."
             )
-        segmenter = Segmenter.fit(tracks, self.windows)
-        study.progress(0.5, "Learning from the known texts")
-        known, pitfalls = self.method.cut(study.known), Pitfalls(study)
-        estimator = self.method.estimator(seed=self.seed).fit_to_answer(known, known.authors)
+        segmenter, estimator, pitfalls = Segmenter.fit(tracks, self.windows), fitted(), Pitfalls(study)
         pitfalls.levelling = estimator.levelling()
         tempered = partial(pitfalls.tempered, closed_set=self.closed_set)
         segmentations = []
         for number, document in enumerate(study.questioned):
-            study.progress(0.6 + 0.4 * number / len(study.questioned), f"Reading {document.title}")
+            study.progress(0.9 + 0.1 * number / len(study.questioned), f"Reading {document.title}")
             segmentations.append(segment(document, estimator, segmenter, tempered))
         pitfalls.add_cautions(
             (text.document, own.answer) for text in segmentations for own in (*text.segments, *text.parts)

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from stylolib.pieces import in_pieces
 from stylolib.progress import Progress, silently
 from stylolib.text.counts import Indices
 from stylolib.text.cutting import equal_parts
 from stylolib.text.samples import Samples
 from stylolib.validation.intervals import independent_trials, wilson
-from stylolib.validation.splitting import Protocol, folds, in_turn, tested_rows
+from stylolib.validation.splitting import TESTING, Fold, Protocol, folds, tested_rows
 
 if TYPE_CHECKING:
     from stylolib.methods.base import Method
@@ -89,12 +90,16 @@ def validate(
         estimator.fit(known, authors)
         scores = estimator.scores_without_own_text()
         return Validation(protocol, candidates.tolist(), tested, candidates[scores[rows].argmax(axis=1)])
+
+    def answers(fold: Fold) -> list[NDArray[np.str_]]:
+        training = fold.training
+        fitted = method.estimator(seed=seed).fit(known.take(training), authors[training])
+        return [fitted.predict(tested.take(np.isin(sources, fold.test)))]
+
     predicted = np.empty(len(tested), authors.dtype)
-    for fold in in_turn(held_out, progress):
-        training, test = fold.training, np.isin(sources, fold.test)
-        estimator = method.estimator(seed=seed)  # the last fold's goes before this one learns
-        estimator.fit(known.take(training), authors[training])
-        predicted[test] = estimator.predict(tested.take(test))
+    found = in_pieces(answers, held_out, TESTING, progress, long=method.is_slow_on(known.documents))
+    for fold, (own,) in zip(held_out, found, strict=True):
+        predicted[np.isin(sources, fold.test)] = own
     return Validation(protocol, candidates.tolist(), tested, predicted)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.errors import Refusal
+from stylolib.pieces import in_pieces
 from stylolib.progress import Progress, silently
 from stylolib.text.counts import Floats, Indices
 from stylolib.text.samples import Samples
@@ -48,21 +49,27 @@ def compare(
     # One model without folds a and b serves the inner test of b for a, and that of a for b.
     pairs = list(combinations(range(len(held_out)), 2))
     rounds = [(fold,) for fold in range(len(held_out))] + pairs
-    answers = np.zeros((len(methods), len(known)), known.authors.dtype)
-    inner = np.zeros((len(held_out), len(methods)))
-    for number, without in enumerate(rounds):
-        rows = np.concatenate([held_out[fold] for fold in without])
+
+    def rows_of(without: tuple[int, ...]) -> Indices:
+        return np.concatenate([held_out[fold] for fold in without])
+
+    def every_setting(without: tuple[int, ...]) -> list[NDArray[np.str_]]:
+        rows = rows_of(without)
         training, test = known.take(Fold(rows, len(known)).training), known.take(rows)
         # Backwards, so that the longest word list comes first and the others are cut from its counts.
-        for setting, method in reversed(list(enumerate(methods))):
-            done = number + 1 - (setting + 1) / len(methods)
-            progress(done / len(rounds), f"Round {number + 1} of {len(rounds)}")
-            predicted = _predicted(method, training, test, seed)
-            if len(without) == 1:
-                answers[setting, rows] = predicted
-                continue
-            for fold in without:
-                inner[fold, setting] += (predicted == test.authors)[~np.isin(rows, held_out[fold])].sum()
+        return [np.array([_predicted(method, training, test, seed) for method in reversed(methods)][::-1])]
+
+    answers = np.zeros((len(methods), len(known)), known.authors.dtype)
+    inner = np.zeros((len(held_out), len(methods)))
+    for without, (predicted,) in zip(
+        rounds, in_pieces(every_setting, rounds, "Round", progress), strict=True
+    ):
+        rows = rows_of(without)
+        if len(without) == 1:
+            answers[:, rows] = predicted
+            continue
+        for fold in without:
+            inner[fold] += (predicted == known.authors[rows])[:, ~np.isin(rows, held_out[fold])].sum(axis=1)
     return _choose(known, held_out, answers, inner)
 
 

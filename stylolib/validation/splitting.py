@@ -1,6 +1,6 @@
 """The one splitter: every validation, calibration, sweep and trial takes its folds from here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from stylolib.progress import Progress
 from stylolib.text.counts import Indices
 from stylolib.text.cutting import equal_parts
 from stylolib.text.samples import Samples
+
+TESTING = "Testing on known texts, fold"
 
 Protocol = Literal["work-held-out", "leave-one-out", "k-fold"]
 
@@ -87,9 +88,3 @@ def halves(texts: Samples, *, least: int) -> tuple[Samples, list[Fold]]:
 
 def tested_rows(dealt: Sequence[Fold]) -> Indices:
     return np.sort(np.concatenate([fold.test for fold in dealt]))
-
-
-def in_turn(dealt: Sequence[Fold], progress: Progress) -> Iterator[Fold]:
-    for number, fold in enumerate(dealt):
-        progress(number / len(dealt), f"Testing on known texts, fold {number + 1} of {len(dealt)}")
-        yield fold

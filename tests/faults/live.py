@@ -168,3 +168,8 @@ def live_site(folder=None, **variables):
 
 def _children(parent):
     return sorted(pid for pid, its_parent in parents().items() if its_parent == parent)
+
+
+def ending(live, job):
+    ended = "SELECT state, error FROM projects_job WHERE id = %s AND finished IS NOT NULL"
+    return eventually(lambda: live.sql(ended, job))[0]

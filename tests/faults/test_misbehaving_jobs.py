@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from projects.jobs import runner
@@ -8,34 +6,10 @@ from projects.models import Job
 from stylolib.errors import Refusal
 from stylosite.commands.waiting import wait_for
 from stylosite.embedded import workers
+from tests.faults.live import ending
 from tests.processes import eventually, living, needs_proc
 
 pytestmark = needs_proc
-
-
-@pytest.fixture
-def start(live):
-    """Queue a job and send no wake-up, as if it had been lost."""
-
-    def start(action, **arguments):
-        return live.value(
-            "WITH job AS (INSERT INTO projects_job (kind, state, priority, step, error, created)"
-            " VALUES (%s, 'queued', 0, '', '', now()) RETURNING id)"
-            " INSERT INTO projects_unit"
-            " (job_id, action, arguments, stage, number, place, attempts, crashes, worker, share_done, done)"
-            " SELECT id, %s, %s, 0, 0, 0, 0, 0, '', 0, false FROM job RETURNING job_id",
-            *(action, action, json.dumps(arguments)),
-        )
-
-    eventually(live.is_healthy)
-    yield start
-    live.sql("UPDATE projects_job SET state = 'cancelled', finished = now() WHERE finished IS NULL")
-    eventually(lambda: not live.running())
-
-
-def ending(live, job):
-    ended = "SELECT state, error FROM projects_job WHERE id = %s AND finished IS NOT NULL"
-    return eventually(lambda: live.sql(ended, job))[0]
 
 
 def test_jobs_that_crash_or_outgrow_memory_fail_plainly_and_the_queue_moves_on(live, start):

@@ -4,62 +4,29 @@ import secrets
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
 from urllib.request import ProxyHandler, build_opener
 
 import psycopg
 import pytest
 
-from stylosite.embedded.leases import leased
-from stylosite.embedded.servers import Postgres, Valkey
 from tests.processes import eventually, family, living, needs_proc
-from tests.servers import STYLOSITE, environment_for, free_port
+from tests.servers import environment_for, free_port
+from tests.team import container, servers_over_tcp
 
 pytestmark = needs_proc
 
 
-def with_options(server, *options):
-    plain = server.program
-
-    def program():
-        made = plain()
-        return made._replace(command=[*made.command, *options])
-
-    server.program = program
-    return server
-
-
 @pytest.fixture
-def team(tmp_path, monkeypatch):
+def team(tmp_path):
     """The variables that Compose gives to the web and worker containers."""
-    monkeypatch.setenv("STYLOSITE_HOME", str(tmp_path / "servers"))
-    password, database_port, broker_port = secrets.token_hex(), free_port(), free_port()
-    postgres = with_options(Postgres(), "--listen_addresses=127.0.0.1", f"--port={database_port}")
-    valkey = with_options(
-        Valkey(), "--bind", "127.0.0.1", "--port", str(broker_port), "--requirepass", password
-    )
-    variables = {
-        "DATABASE_URL": f"postgresql://stylosite@127.0.0.1:{database_port}/postgres",
-        "REDIS_URL": f"redis://:{password}@127.0.0.1:{broker_port}/0",
-        "SECRET_KEY": secrets.token_hex(32),
-        "ALLOWED_HOSTS": "stylosite.example.org",
-        "CSRF_TRUSTED_ORIGINS": "",
-        "STYLOSITE_HTTPS": "true",
-        "STYLOSITE_WORKERS": "1",
-    }
-    with leased(postgres, valkey):
-        eventually(valkey.ready)
-        eventually(lambda: psycopg.pq.PGconn.ping(variables["DATABASE_URL"].encode()) == psycopg.pq.Ping.OK)
-        yield variables
-
-
-@contextmanager
-def container(env, *arguments):
-    with subprocess.Popen([*STYLOSITE, *arguments], env=env, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+    with servers_over_tcp(tmp_path / "servers") as urls:
+        yield urls | {
+            "SECRET_KEY": secrets.token_hex(32),
+            "ALLOWED_HOSTS": "stylosite.example.org",
+            "CSRF_TRUSTED_ORIGINS": "",
+            "STYLOSITE_HTTPS": "true",
+            "STYLOSITE_WORKERS": "1",
+        }
 
 
 def test_a_worker_with_its_own_home_does_the_work_of_a_site_that_has_none(team, tmp_path):

@@ -7,7 +7,7 @@ passage's pool. A questioned text's score is its mean over the candidate's turns
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
@@ -18,6 +18,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from stylolib.methods.verification.known import Known, Part, enough
+from stylolib.pieces import in_pieces
 from stylolib.progress import Progress, silently
 from stylolib.text.cutting import equal_parts, spread
 from stylolib.text.documents import Document
@@ -76,6 +77,22 @@ class Claim:
     text: Document
     candidate: str
     copies: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The rows that are scored against one pool in one turn: the `chosen` known passages, and the claims' own."""
+
+    turn: Turn
+    pool: NDArray[np.bool_]
+    rows: list[int]
+    draws: list[int]
+    chosen: list[tuple[int, Part, int]]
+    claims: list[Claim]
+
+    def by(self, verifier: Verifier) -> NDArray:
+        own, pool = np.flatnonzero(self.turn.own), np.flatnonzero(self.pool)
+        return verifier.scores(own, pool, self.rows, np.random.default_rng(self.draws))
 
 
 def trial_length(words: int, usual: float) -> int:
@@ -148,33 +165,40 @@ class Trials:
         }
         for claim in claims:
             grouped.setdefault(claim.candidate, {}).setdefault(claim.copies, []).append(claim)
-        trials: dict[int, list[Trial]] = {length: [] for length in lengths}
-        found: dict[Claim, list[NDArray]] = defaultdict(list)
         quota = DIFFERENT_AUTHOR_TRIALS // max(sum(len(self.turns(author)) for author in self.tried), 1)
-        for done, (candidate, groups) in enumerate(grouped.items()):
-            progress(done / len(grouped), f"Trying texts against {candidate}")
+
+        def scorings_of(candidate: str) -> Iterator[Scoring]:
             for number, turn in enumerate(self.turns(candidate)):
                 draws = [self.seed, self._authors.index(candidate), number]
-                for copies, group in groups.items():
+                for copies, group in grouped[candidate].items():
                     on_trial = lengths if candidate in self.tried and not copies else []
                     chosen = [
                         each for n in on_trial for each in _chosen(turn, n, self.known, cut, quota, draws)
                     ]
                     rows = [row for *_, row in chosen] + [row for each in group for row in asked[each.text]]
                     pool = self.pool(turn, group[0]) if group else turn.pool
-                    if not rows or not pool.any():
-                        continue
-                    own, random = np.flatnonzero(turn.own), np.random.default_rng(draws)
-                    scores = dict(
-                        zip(rows, verifier.scores(own, np.flatnonzero(pool), rows, random), strict=True)
+                    if rows and pool.any():
+                        yield Scoring(turn, pool, rows, draws, chosen, group)
+
+        scorings = {candidate: list(scorings_of(candidate)) for candidate in grouped}
+        by_candidate = in_pieces(
+            lambda own: [scoring.by(verifier) for scoring in own],
+            list(scorings.values()),
+            "Trying texts against writer",
+            progress,
+        )
+        trials: dict[int, list[Trial]] = {length: [] for length in lengths}
+        found: dict[Claim, list[NDArray]] = defaultdict(list)
+        for (candidate, own), arrays in zip(scorings.items(), by_candidate, strict=True):
+            for scoring, array in zip(own, arrays, strict=True):
+                scores = dict(zip(scoring.rows, array, strict=True))
+                for length, part, row in scoring.chosen:
+                    is_half = part.is_half and part is scoring.turn.held_out
+                    trials[length].append(
+                        Trial(candidate, part.author, min(part.works), scores[row], is_half)
                     )
-                    for length, part, row in chosen:
-                        is_half = part.is_half and part is turn.held_out
-                        trials[length].append(
-                            Trial(candidate, part.author, min(part.works), scores[row], is_half)
-                        )
-                    for claim in group:
-                        found[claim] += map(scores.__getitem__, asked[claim.text])
+                for claim in scoring.claims:
+                    found[claim] += map(scores.__getitem__, asked[claim.text])
         return verifier, trials, {claim: np.mean(scores, axis=0) for claim, scores in found.items()}
 
     def _turns(self, candidate: str) -> list[Turn]:

@@ -1,7 +1,7 @@
 """What Hirst and Feiguina's experiments share: blocks, folds, and a machine trained in each fold."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -13,7 +13,9 @@ from stylolib.errors import Refusal
 from stylolib.features.catalogue import SetOptions, layer_for
 from stylolib.features.options import LONGEST_BLOCK, SHORTEST_BLOCK
 from stylolib.features.sets import FeatureSet, require_room
+from stylolib.methods.base import MANY_WORDS
 from stylolib.methods.svm import Machine, MachineOptions
+from stylolib.pieces import in_pieces
 from stylolib.questions.base import Experiment, Study
 from stylolib.reports.schema import Block, Paragraph
 from stylolib.text.counts import Floats, Indices
@@ -57,6 +59,24 @@ class BlockFold:
                 require_room(len(self.blocks), sum(map(len, self.terms.values())))
                 self._vectors[features] = self.blocks.counts(features.extractor).frequencies(terms)
         return np.hstack([self._vectors[features][rows] for features in sets])
+
+
+@dataclass(frozen=True, eq=False)
+class BlockTest:
+    words: int
+    blocks: Samples
+    shuffle: int
+    fold: Fold
+
+    def block_fold(self) -> BlockFold:
+        return BlockFold(self.blocks, self.fold.training, self.fold.test)
+
+
+def in_folds[Test](
+    work: Callable[[Test], Sequence[NDArray]], tests: Sequence[Test], study: Study
+) -> list[list[NDArray]]:
+    long = sum(text.word_count for text in study.known) >= MANY_WORDS
+    return in_pieces(work, tests, "Testing on blocks, fold", study.progress, long=long)
 
 
 @dataclass(frozen=True)
@@ -160,13 +180,23 @@ class ValidatedExperiment(BlockExperiment):
             )
         return dealt
 
-    def each_fold(self, study: Study, blocks: Samples, words: int) -> Iterator[tuple[int, BlockFold]]:
-        """Every fold of every shuffle, with the shuffle's number."""
-        tests = [(shuffle, fold) for shuffle, dealt in enumerate(self.dealings(blocks)) for fold in dealt]
-        for number, (shuffle, fold) in enumerate(tests):
-            share = (self.blocks.index(words) + number / len(tests)) / len(self.blocks)
-            study.progress(share, f"Blocks of {words:,} words, fold {number + 1} of {len(tests)}")
-            yield shuffle, BlockFold(blocks, fold.training, fold.test)
+    def tests(self, study: Study) -> list[BlockTest]:
+        """Every fold of every shuffle, at every block size."""
+        return [
+            BlockTest(words, blocks, shuffle, fold)
+            for words in self.blocks
+            for blocks in [self.cut(study, words)]
+            for shuffle, dealt in enumerate(self.dealings(blocks))
+            for fold in dealt
+        ]
+
+    def scores(self, tests: Sequence[BlockTest], answers: Iterable[NDArray[np.str_]]) -> dict[int, Score]:
+        """By block size, from one machine's answers in each test."""
+        blocks = {test.words: test.blocks for test in tests}
+        tallies = {words: Tally(own, self.protocol) for words, own in blocks.items()}
+        for test, own in zip(tests, answers, strict=True):
+            tallies[test.words].add(test.shuffle, test.fold.test, own)
+        return {words: tally.score() for words, tally in tallies.items()}
 
     def how_tested(self, score: Score) -> list[Block]:
         text = DESCRIPTIONS[self.protocol]

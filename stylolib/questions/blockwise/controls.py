@@ -12,7 +12,7 @@ from stylolib.errors import Refusal
 from stylolib.features.catalogue import FeatureName
 from stylolib.features.sets import FeatureSet
 from stylolib.questions.base import Study
-from stylolib.questions.blockwise.base import BlockExperiment, BlockFold, Shuffles
+from stylolib.questions.blockwise.base import BlockExperiment, BlockFold, Shuffles, in_folds
 from stylolib.questions.blockwise.feature_grid import heading
 from stylolib.reports.schema import Cell, Paragraph, Report, Section, Table
 from stylolib.text.samples import Samples
@@ -88,18 +88,24 @@ class Controls(BlockExperiment):
         )
 
     def _measure(self, study: Study) -> Outcomes:
-        outcomes: Outcomes = defaultdict(list)
         random, sets = np.random.default_rng(self.seed), self.sets_used()
-        for number, words in enumerate(self.blocks):
-            trials = list(self._trials(self.cut(study, words), random))
-            for done, (control, work, blocks, groups) in enumerate(trials):
-                study.progress(
-                    (number + done / len(trials)) / len(self.blocks), f"Controls on {heading(words)}"
+        tests = []
+        for words in self.blocks:
+            for control, work, blocks, groups in list(self._trials(self.cut(study, words), random)):
+                dealt = deal(
+                    groups, np.arange(len(blocks)), most=self.folds, seed=int(random.integers(2**31))
                 )
-                seed = int(random.integers(2**31))
-                for fold in deal(groups, np.arange(len(blocks)), most=self.folds, seed=seed):
-                    answers = BlockFold(blocks, fold.training, fold.test).predict(sets, groups, self)
-                    outcomes[control, work, words] += (answers == groups[fold.test]).tolist()
+                tests += [((control, work, words), blocks, groups, fold) for fold in dealt]
+
+        def rights(number: int) -> list[NDArray[np.bool_]]:
+            _, blocks, groups, fold = tests[number]
+            return [
+                BlockFold(blocks, fold.training, fold.test).predict(sets, groups, self) == groups[fold.test]
+            ]
+
+        outcomes: Outcomes = defaultdict(list)
+        for (key, *_), (right,) in zip(tests, in_folds(rights, range(len(tests)), study), strict=True):
+            outcomes[key] += right.tolist()
         return outcomes
 
     def _trials(

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, get_args
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from stylolib.features.catalogue import FeatureName
 from stylolib.features.sets import FeatureSet
 from stylolib.questions.base import Study
-from stylolib.questions.blockwise.base import Score, Tally, ValidatedExperiment
+from stylolib.questions.blockwise.base import BlockTest, Score, ValidatedExperiment, in_folds
 from stylolib.reports.schema import Cell, Report, Section, Table
 
 # The first thirteen are the rows of the two tables.
@@ -162,18 +164,18 @@ class FeatureGrid(RowsExperiment):
     )
 
     def measure(self, study: Study) -> Grid:
-        sets = self.row_sets()
-        grid = Grid({name: row.title for name, row in self.chosen().items()}, {}, {name: {} for name in sets})
-        for words in self.blocks:
-            blocks = self.cut(study, words)
-            tallies = {name: Tally(blocks, self.protocol) for name in sets}
-            for shuffle, fold in self.each_fold(study, blocks, words):
-                for name, tally in tallies.items():
-                    tally.add(shuffle, fold.test, fold.predict(sets[name], blocks.authors, self))
-            grid.block_counts[words] = len(blocks)
-            for name, tally in tallies.items():
-                grid.scores[name][words] = tally.score()
-        return grid
+        sets, tests = self.row_sets(), self.tests(study)
+
+        def every_row(test: BlockTest) -> list[NDArray[np.str_]]:
+            fold = test.block_fold()
+            return [fold.predict(own, test.blocks.authors, self) for own in sets.values()]
+
+        by_row = zip(*in_folds(every_row, tests, study), strict=True)
+        return Grid(
+            {name: row.title for name, row in self.chosen().items()},
+            {test.words: len(test.blocks) for test in tests},
+            {name: self.scores(tests, answers) for name, answers in zip(sets, by_row, strict=True)},
+        )
 
     def report(self, study: Study) -> Report:
         grid = self.measure(study)

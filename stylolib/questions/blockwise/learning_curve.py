@@ -1,6 +1,5 @@
 """Accuracy by the amount of training text: Hirst and Feiguina's Figures 6 to 8."""
 
-from collections import defaultdict
 from typing import ClassVar
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from stylolib.questions.base import Study
-from stylolib.questions.blockwise.base import BlockFold, Score, Tally
+from stylolib.questions.blockwise.base import BlockFold, BlockTest, Score, in_folds
 from stylolib.questions.blockwise.feature_grid import RowName, RowsExperiment
 from stylolib.reports.charts.curves import learning_chart
 from stylolib.reports.schema import Block, Cell, Report, Section, Table
@@ -34,8 +33,7 @@ class LearningCurve(RowsExperiment):
         answer, data = [], {}
         charts: list[Block] = []
         rows: list[list[Cell]] = []
-        for words in self.blocks:
-            sizes, scores = self._measure(study, words)
+        for words, (sizes, scores) in self._measure(study).items():
             curves = {name: [score.accuracy for score in own] for name, own in scores.items()}
             data[str(words)] = {"training_blocks": sizes, "accuracy": curves}
             charts.append(
@@ -64,22 +62,30 @@ class LearningCurve(RowsExperiment):
             holds="figures",
         )
 
-    def _measure(self, study: Study, words: int) -> tuple[list[int], dict[str, list[Score]]]:
-        blocks, sets = self.cut(study, words), self.row_sets()
-        random = np.random.default_rng(self.seed)
-        tallies = {name: [Tally(blocks, self.protocol) for _ in SHARES] for name in sets}
-        sizes = defaultdict(list)
-        for shuffle, whole in self.each_fold(study, blocks, words):
-            order = random.permutation(whole.training)
-            for step, share in enumerate(SHARES):
-                fold = BlockFold(blocks, _first_of_each(order, blocks.authors, share), whole.test)
-                sizes[step].append(len(fold.training))
-                for name in sets:
-                    tallies[name][step].add(
-                        shuffle, fold.test, fold.predict(sets[name], blocks.authors, self)
-                    )
-        means = [round(float(np.mean(own))) for own in sizes.values()]
-        return means, {name: [tally.score() for tally in own] for name, own in tallies.items()}
+    def _measure(self, study: Study) -> dict[int, tuple[list[int], dict[str, list[Score]]]]:
+        """By block size: the blocks learned from at each step, and each feature set's scores."""
+        sets, tests = self.row_sets(), self.tests(study)
+        randoms = {words: np.random.default_rng(self.seed) for words in self.blocks}
+        orders = {test: randoms[test.words].permutation(test.fold.training) for test in tests}
+
+        def curves(test: BlockTest) -> list[NDArray]:
+            sizes, answers, authors = [], [], test.blocks.authors
+            for share in SHARES:
+                fold = BlockFold(test.blocks, _first_of_each(orders[test], authors, share), test.fold.test)
+                sizes.append(len(fold.training))
+                answers.append([fold.predict(own, authors, self) for own in sets.values()])
+            return [np.array(sizes), np.array(answers)]
+
+        sizes, answers = zip(*in_folds(curves, tests, study), strict=True)
+        scores = {
+            name: [self.scores(tests, (own[step, row] for own in answers)) for step in range(len(SHARES))]
+            for row, name in enumerate(sets)
+        }
+        found = {}
+        for words in self.blocks:
+            means = np.array(sizes)[[test.words == words for test in tests]].mean(axis=0).tolist()
+            found[words] = list(map(round, means)), {name: [s[words] for s in scores[name]] for name in sets}
+        return found
 
 
 def _first_of_each(rows: Indices, authors: NDArray[np.str_], share: float) -> Indices:

@@ -11,7 +11,7 @@ from stylolib.errors import Refusal
 from stylolib.features.sets import FeatureSet
 from stylolib.methods import label_bigrams
 from stylolib.questions.base import Study
-from stylolib.questions.blockwise.base import Score, Tally, ValidatedExperiment
+from stylolib.questions.blockwise.base import BlockTest, Score, ValidatedExperiment, in_folds
 from stylolib.reports.schema import Cell, Report, Section, Table
 from stylolib.syntax import parse_of
 from stylolib.text.counts import Counts, Floats
@@ -78,20 +78,21 @@ class TellingBigrams(ValidatedExperiment):
     def _weigh(self, study: Study) -> tuple[dict[str, Floats], dict[int, Score]]:
         """Each bigram's mean weight for each author, with every machine's largest weight taken as 1."""
         [features] = sets = self.sets_used()
+
+        def weighed(test: BlockTest) -> list[NDArray]:
+            fold = test.block_fold()
+            machine = fold.machine(sets, test.blocks.authors, self)
+            answers, weights = machine.predict(fold.vectors(sets, fold.test)), machine.weights()
+            return [answers, np.array(fold.terms[features]), weights / (np.abs(weights).max() or 1)]
+
+        tests = self.tests(study)
+        found = in_folds(weighed, tests, study)
         sums: dict[str, Floats] = {}
-        scores, machines = {}, 0
-        for words in self.blocks:
-            blocks = self.cut(study, words)
-            tally = Tally(blocks, self.protocol)
-            for shuffle, fold in self.each_fold(study, blocks, words):
-                machine = fold.machine(sets, blocks.authors, self)
-                tally.add(shuffle, fold.test, machine.predict(fold.vectors(sets, fold.test)))
-                weights = machine.weights()
-                for bigram, column in zip(fold.terms[features], weights.T, strict=True):
-                    sums[bigram] = sums.get(bigram, 0) + column / (np.abs(weights).max() or 1)
-                machines += 1
-            scores[words] = tally.score()
-        return {bigram: total / machines for bigram, total in sums.items()}, scores
+        for _, bigrams, weights in found:
+            for bigram, column in zip(bigrams.tolist(), weights.T, strict=True):
+                sums[bigram] = sums.get(bigram, 0) + column
+        scores = self.scores(tests, (answers for answers, _, _ in found))
+        return {bigram: total / len(tests) for bigram, total in sums.items()}, scores
 
     def _report(self, found: list[Telling], examples: list[list[Cell]], scores: dict[int, Score]) -> Report:
         table = Table(
