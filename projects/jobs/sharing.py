@@ -50,8 +50,8 @@ class Outcomes:
         self.job, self._fields = job, {"job": job, "stage": 1, "action": "piece", "arguments": label}
 
     def read(self, numbers: list[int]) -> dict[int, Outcome]:
-        units = Unit.objects.filter(**self._fields, number__in=numbers, output__isnull=False)
-        return {n: Outcome.from_bytes(bytes(data)) for n, data in units.values_list("number", "output")}
+        rows = Unit.objects.filter(**self._fields, number__in=numbers).values_list("number", "output")
+        return {number: Outcome.from_bytes(bytes(data)) for number, data in rows if data}
 
     def write(self, outcomes: dict[int, Outcome]) -> None:
         units = [
