@@ -1,4 +1,4 @@
-"""Verification on PAN 2014's training sets, the novels and reporters' beats, and LambdaG's speed beside its peer's.
+"""Verification on PAN 2014's training sets, novels, news and mail, and LambdaG's speed beside its peer's.
 
 python -m benchmarks.verification ../shared/corpora [--verifiers lines both lambdag imposters]
 """
@@ -53,9 +53,9 @@ def accuracy(novels: list[Document], job: Verify, words: int) -> list[float]:
     return [roc_auc_score(same, log_ratios), cllr(log_ratios, same), np.mean(promised), misled]
 
 
-def same_beat(corpora: Path, job: Verify) -> list[float]:
-    """Each outsider reports on one candidate's subject, and is counted against whichever candidate fares best."""
-    texts = disputes.case("same-beat", corpora, tagged=False)
+def with_outsiders(name: str, corpora: Path, job: Verify) -> list[float]:
+    """An outsider's text is counted against whichever candidate fares best."""
+    texts = disputes.case(name, corpora, tagged=False)
     truth = {text.name: text.fields["label"] for text in texts if not text.author}
     best: dict[str, float] = {}
     own = []
@@ -104,11 +104,9 @@ def main() -> None:
         for verifier in arguments.verifiers:
             job = Verify(verifier=verifier)
             rows = [{verifier: name, **pan.measure(*pan.case(name, corpora), job)} for name in pan.SETS]
-            rows.append(
-                {verifier: "novels-en, excerpts", **pan.measure(*pan.excerpts("novels-en", corpora), job)}
-            )
             means = {key: np.mean([row[key] for row in rows]) for key in list(rows[0])[1:]}
-            show([*rows, {verifier: "mean (target 0.65)", **means}], "keys")
+            novels = pan.measure(*pan.excerpts("novels-en", corpora), job)
+            show([*rows, {verifier: "mean", **means}, {verifier: "novels-en, excerpts", **novels}], "keys")
             tagged = "lambdag" in CHOICES[verifier].scores
             show(
                 [
@@ -118,7 +116,7 @@ def main() -> None:
                 [verifier, "AUC", "Cllr", "Cllr the job reported", "strangers given 10+"],
             )
             headers = [verifier, "own texts given 2+", "10+", "outsiders given 2+", "10+"]
-            show([["same-beat", *same_beat(corpora, job)]], headers)
+            show([[name, *with_outsiders(name, corpora, job)] for name in ("same-beat", "mail")], headers)
         if "lambdag" in arguments.verifiers:
             print(speed(load("novels-en", corpora)))
 

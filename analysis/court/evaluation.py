@@ -12,6 +12,7 @@ from analysis.court.case import Case
 from analysis.court.exhibits import Exhibit
 from analysis.court.items import printed, terms
 from analysis.court.ratios import STEPS, figure, odds, probability, strength, times
+from stylolib.methods.verification.lines import LINES
 from stylolib.questions.verification.sections import HALVES, SCORES
 from stylolib.reports.charts.tippett import tippett_chart
 from stylolib.reports.schema import Block, Cell, Paragraph, Report, Section, Table
@@ -24,6 +25,10 @@ NOT_A_PROBABILITY = (
     "either is true, which depends on all the other evidence as well, and is for the court."
 )
 SHORTHAND = "H1: the supposed author wrote the text. H2: another writer from the relevant population did."
+OWN_VERIFIER = (
+    " For each of these, a ridge regression learns to tell the supposed author from the reference writers, and the "
+    "scores are added with fixed weights. This verifier, “lines”, is the program's own and has not been peer-reviewed."
+)
 Data = Mapping[str, Any]
 
 
@@ -168,9 +173,10 @@ def every_ratio(findings: Sequence[Finding]) -> list[list[Any]]:
 def what_was_compared(findings: Sequence[Finding]) -> Paragraph:
     names = dict.fromkeys(name for finding in findings for name in finding.result["scores"])
     ways = "; ".join(SCORES[name][1] for name in names if name in SCORES) or "its style"
+    own = OWN_VERIFIER * (names.keys() == LINES.keys())
     return Paragraph(
         text="A text is compared with the supposed author's known texts, and with the reference writers'. It is "
-        f"scored on {ways}. The appendix gives the scores."
+        f"scored on {ways}.{own} The appendix gives the scores."
     )
 
 
@@ -183,7 +189,7 @@ def observations(findings: Sequence[Finding], report: Report) -> Section:
         block
         for section in report.sections
         for block in section.blocks
-        if isinstance(block, Table) and block.holds == "words"
+        if isinstance(block, Table) and block.holds != "figures"
         if len(findings) <= MOST_TOLD_SINGLY or not section.folded
     ]
     scores = printed("Scores", ["Text", *names], rows, "ratios.csv", note)
@@ -276,7 +282,7 @@ def meaning(findings: Sequence[Finding]) -> Section:
     for low, high in zip_longest(STEPS, STEPS[1:]):
         scale.append([f"{low:,} to {high:,}" if high else f"{low:,} or more", strength(low)])
     note = (
-        "The scale given in ENFSI's Guideline for Evaluative Reporting in Forensic Science (2015). A ratio below 1 "
+        "After the example in ENFSI's Guideline for Evaluative Reporting in Forensic Science (2015). A ratio below 1 "
         "supports H2 as its inverse would H1. Weak support for one proposition is not support for the other."
     )
     blocks: list[Block] = [Paragraph(text=about)] if rows else []
@@ -302,7 +308,8 @@ def validation(findings: Sequence[Finding], data: Data) -> Section:
         return Section(title=title, blocks=[Paragraph(text=told, caution=True)])
     about = (
         "Passages of known authorship were held out and treated as questioned, against their own author and against "
-        "others. These trials turn scores into ratios, and show how often a ratio misleads."
+        "others. The known writers took turns as the one tried, so the trials speak for the method on such texts, and "
+        "not for the supposed author alone. They turn scores into ratios, and show how often a ratio misleads."
     )
     if any(test["halved_works"] for test, _ in tests):
         about += f" {HALVES}"
@@ -331,7 +338,8 @@ def validation(findings: Sequence[Finding], data: Data) -> Section:
         formats={"Wrongly for H1": ".1%", "Wrongly for H2": ".1%", "Cllr": ".2f"},
         note="“Words” is the passages' length. A trial counts as wrong if it gave at least weak support to the false "
         "proposition. Cllr is 0 for perfect ratios and 1 for useless ones. No ratio is reported beyond the bounds. "
-        "Passages of one work are alike, so the works, not the trials, say how large the test is.",
+        "Passages of one work are alike, so the works, not the trials, say how large the test is. Where a writer has "
+        "many works, they are held out in a few groups, and a group counts as one work.",
     )
     blocks: list[Block] = [Paragraph(text=about), table]
     for test, own in sorted(tests, key=lambda pair: -len(pair[1]))[:MOST_PLOTS]:

@@ -10,7 +10,7 @@ from analysis.archive.one_run import obstacle as archive_obstacle
 from analysis.court import evaluation
 from analysis.court.case import Case
 from analysis.court.disclosure import disclosure
-from analysis.court.exhibits import Exhibit, exhibits_of
+from analysis.court.exhibits import QUESTIONED, Exhibit, exhibits_of
 from analysis.court.items import Items, attachment, terms
 from analysis.exports import methods
 from analysis.exports.layout import laid_out
@@ -57,6 +57,11 @@ def reservations(run: Run, exhibits: list[Exhibit]) -> list[str]:
         told.append(
             "This result was imported from an archive, which anyone can edit. This server did not compute it: "
             "repeat the run, and report on the repeat."
+        )
+    asked = sum(exhibit.role == QUESTIONED for exhibit in exhibits)
+    if run.spec.get("only_text") and asked > 1:
+        told.append(
+            f"The analyst chose one of the {asked:,} questioned texts, and this run answers for it alone."
         )
     for gap in dict.fromkeys(exhibit.gap for exhibit in exhibits if exhibit.gap):
         labels = [exhibit.label for exhibit in exhibits if exhibit.gap == gap]

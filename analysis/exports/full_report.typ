@@ -95,6 +95,10 @@
 #if court != none {
   block(breakable: false, above: 1.6em, {
     heading[Signature]
+    context par[
+      The signature covers all #counter(page).final().first() pages of this report, with its appendix, and the
+      #court.files.len() files attached to it.
+    ]
     par(court.declaration)
     grid(
       columns: (2fr, 1fr),

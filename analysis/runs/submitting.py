@@ -54,7 +54,9 @@ def submit(
     if not snapshots:
         raise Refusal("There are no texts to work on: upload some first.")
     if len(snapshots) > MOST_TEXTS:
-        raise Refusal(f"A job can take {MOST_TEXTS:,} texts, and this one has {len(snapshots):,}.")
+        raise Refusal(
+            f"A job can take {MOST_TEXTS:,} texts, and this one has {len(snapshots):,}: select or pool some."
+        )
     run = Run.objects.create(
         project=project,
         name=name or ", only ".join(filter(None, [experiment.heading, experiment.limit]))[: Run.LONGEST_NAME],

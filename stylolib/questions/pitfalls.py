@@ -131,7 +131,9 @@ class Pitfalls:
     def _unrepresented(self) -> list[str]:
         cautions = []
         for field, holders in self._circumstances.items():
-            values = {value for text in self.study.questioned if (value := value_of(text, field))}
+            # A mail's subject line names no kind of subject, and is nearly always new.
+            asked = (text for text in self.study.questioned if field != "subject" or not _is_message(text))
+            values = {value for text in asked if (value := value_of(text, field))}
             if field in ("genre", "subject", "topic") and (
                 absent := sorted(v for v in values if v.casefold() not in holders)
             ):
@@ -214,6 +216,10 @@ class Pitfalls:
         return (
             [f"Too short to show much style, at under {SHORT_TEXT} words: {listed(short)}."] if short else []
         )
+
+
+def _is_message(text: Document) -> bool:
+    return bool(text.fields.keys() & {"address", "recipient", "thread"})
 
 
 def _opening(text: str) -> str:

@@ -1,12 +1,14 @@
 """The steps of docs/forensic.md."""
 
 import hashlib
+import json
 import mailbox
 from email.message import EmailMessage
 
 import pypdfium2
 from playwright.sync_api import expect
 
+import stylosite
 from tests.building import prose
 
 WRITERS = [f"Writer {letter}" for letter in "ABCDEF"]
@@ -99,3 +101,42 @@ def test_from_a_mailbox_to_a_courts_report(page, site, tmp_path):
     page.get_by_role("main").get_by_role("link", name="Did this author write it?").click()
     page.get_by_role("button", name="Repeat").click()
     expect(page.get_by_text("every number agrees")).to_be_visible(timeout=90_000)
+
+
+def test_a_batch_of_claims_against_another_corpus_s_writers(page, site, token, tmp_path):
+    """Each writer is known from one text, and one reference text is a copy of an essay."""
+    claims = {"own": (0, "A"), "bought": (20, "B")}
+    essays = [f'{name},{claimed},"{prose(style, 50)}"' for name, (style, claimed) in claims.items()]
+    files = {"asked/essays.csv": "\n".join(["id,Claimed author,text", *essays])}
+    files |= {f"known/pupils/{name}_Exam.txt": prose(style, 0) for style, name in enumerate("AB")}
+    files |= {f"known/others/R{style}_Exam.txt": prose(style, 0) for style in range(2, 12)}
+    files["known/others/Z_Copy.txt"] = prose(0, 50)
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    project = stylosite.Client(site.url, token).project("Essays")
+    project.upload(tmp_path / "known/others", corpus="Others", language="en")
+    project.upload(tmp_path / "known/pupils", corpus="Class", language="en")
+    project.upload(tmp_path / "asked", corpus="Class", language="en")
+    command = "run", "verify", tmp_path / "known", tmp_path / "asked", "--language=en", "--json"
+    for data in (project.verify().data, json.loads(site.stylosite(*command).stdout)):
+        results = {(each["file"], each["candidate"]): each for each in data["results"]}
+        own, bought = results.pop(("essays.csv#own", "A")), results.pop(("essays.csv#bought", "B"))
+        assert not results
+        assert bought["likelihood_ratio"] < 2 < own["likelihood_ratio"]
+        assert {*own["reference"]} == {"B", *(f"R{style}" for style in range(2, 12))}
+
+    page.goto(f"{site.url}/projects/{project.id}/")
+    page.get_by_role("link", name="Ask a question").first.click()
+    page.get_by_role("link", name="Did this author write it?").first.click()
+    page.get_by_role("button", name="Run").click()
+    answer = page.get_by_role("region", name="The answer")
+    expect(answer).to_contain_text("support for A", timeout=90_000)
+    expect(page.get_by_text("left out of that text's reference: Z_Copy")).to_be_visible()
+    page.screenshot(path="/tmp/fo/batch.png", full_page=True)
+    page.get_by_label("Look closely at one text").select_option("essays.csv#bought")
+    page.get_by_role("button", name="Show its evidence").click()
+    expect(page.get_by_text("Patterns that weigh most for and against B").first).to_be_visible(timeout=90_000)
+    expect(answer).not_to_contain_text("essays.csv#own")
+    page.get_by_role("link", name="Report for a court").click()
+    expect(page.get_by_text("chose one of the 2 questioned texts")).to_be_visible()

@@ -189,7 +189,9 @@ class Inquiry:
             "ratio was kept under 10."
         )
         lowered = within(np.array(log_ratio), -1, 1).item()
-        return replace(finding, log_ratio=lowered, caution=caution) if lowered < log_ratio else finding
+        if lowered >= log_ratio:
+            return finding
+        return replace(finding, log_ratio=lowered, bounded=False, caution=caution)
 
 
 def _best_first(findings: list[Finding]) -> list[Finding]:

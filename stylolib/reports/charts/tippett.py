@@ -8,12 +8,12 @@ import numpy as np
 from stylolib.reports.charts.palette import NEUTRAL, colour
 from stylolib.reports.schema import Chart
 
-KINDS = ("By the supposed author", "By another writer")
+KINDS = ("By the writer tried", "By another writer")
 MOST_STEPS = 150
 NOTE = (
     "A Tippett plot. Each line shows what share of the known passages of one kind got at least that ratio. The "
     "further apart the lines, the better the method tells the kinds apart. Right of 1, the lower line is the share "
-    "of other writers' passages that pointed wrongly to the supposed author."
+    "of other writers' passages that pointed wrongly to the writer tried."
 )
 
 
@@ -33,7 +33,7 @@ def tippett_chart(
         "type": "quantitative",
         "scale": {"type": "log", "domain": [10**-reach, 10**reach], "nice": False},
         "axis": {"values": sorted({*ticks, *(1 / tick for tick in ticks)}), "format": ",~g"},
-        "title": "Likelihood ratio (above 1 favours the supposed author)",
+        "title": "Likelihood ratio (above 1 favours the writer tried)",
     }
     kind = {"field": "kind", "type": "nominal", "legend": {"title": None, "orient": "bottom"}}
     lines = {
