@@ -1,3 +1,4 @@
+from projects import lookups  # noqa: F401 (it registers them)
 from projects.models.jobs import Job, Unit
 from projects.models.projects import Membership, Project, User
 from projects.models.teamwork import Activity, Invitation, Notice
