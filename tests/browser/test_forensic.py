@@ -105,7 +105,7 @@ def test_from_a_mailbox_to_a_courts_report(page, site, tmp_path):
 
 def test_a_batch_of_claims_against_another_corpus_s_writers(page, site, token, tmp_path):
     """Each writer is known from one text, and one reference text is a copy of an essay."""
-    claims = {"own": (0, "A"), "bought": (20, "B")}
+    claims = {"own": (0, "A"), "bought": (5, "B")}
     essays = [f'{name},{claimed},"{prose(style, 50)}"' for name, (style, claimed) in claims.items()]
     files = {"asked/essays.csv": "\n".join(["id,Claimed author,text", *essays])}
     files |= {f"known/pupils/{name}_Exam.txt": prose(style, 0) for style, name in enumerate("AB")}
@@ -133,7 +133,6 @@ def test_a_batch_of_claims_against_another_corpus_s_writers(page, site, token, t
     answer = page.get_by_role("region", name="The answer")
     expect(answer).to_contain_text("support for A", timeout=90_000)
     expect(page.get_by_text("left out of that text's reference: Z_Copy")).to_be_visible()
-    page.screenshot(path="/tmp/fo/batch.png", full_page=True)
     page.get_by_label("Look closely at one text").select_option("essays.csv#bought")
     page.get_by_role("button", name="Show its evidence").click()
     expect(page.get_by_text("Patterns that weigh most for and against B").first).to_be_visible(timeout=90_000)

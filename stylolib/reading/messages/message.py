@@ -99,7 +99,7 @@ def read_record(data: bytes) -> Reading:
 
 
 def _cleaned(piece: str) -> str:
-    if _PLAIN.fullmatch(piece):
+    if piece == "\n\n" or _PLAIN.fullmatch(piece):
         return piece
     piece = unify_typography(unescaped(normalise_characters(piece)))
     return _BLANK_LINES.sub("\n\n", _LINE_BREAK.sub("\n", piece)) if "\n" in piece else piece
