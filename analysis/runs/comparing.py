@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from django.db.models import Sum
+
 from analysis.models import Run, RunText
 from analysis.runs.settings import settings_of
 from stylolib.questions.registry import METHODS
@@ -139,7 +141,8 @@ def _folds(run: Run, test: Mapping[str, Any], texts: Sequence[Labelled]) -> dict
         folds, seed = run.spec.get("folds"), run.spec.get("seed")
     elif test["protocol"] == "work-held-out" and (method := METHODS.get(run.spec.get("method"))):
         works = Counter(author for author, _ in {(text.author, text.work) for text in texts if text.author})
-        most = method.most_folds(max(works.total(), 1))
+        words = run.texts.exclude(author="").aggregate(words=Sum("version__word_count", default=0))["words"]
+        most = method.most_folds(max(works.total(), 1), words)
         if sum(number for number in works.values() if number > 1) > most:
             folds, seed = most, run.spec.get("seed")
     return {

@@ -81,7 +81,7 @@ class Method(Options):
     max_folds: ClassVar[int] = 120
 
     @classmethod
-    def most_folds(cls, works: int) -> int:
+    def most_folds(cls, works: int, words: int = 0) -> int:
         """Each fold learns from nearly all the works, so the more there are, the fewer folds are made."""
         return min(cls.max_folds, max(cls.max_folds**2 // works, FOLDS_OF_MANY))
 

@@ -19,42 +19,76 @@ MOST_STEPS = 2000
 Singles = NDArray[np.float32]
 
 
+class _Coordinates:
+    """The space of the weights. Each array has a row for each machine."""
+
+    def __init__(self, vectors: Singles) -> None:
+        self.vectors = vectors
+
+    def sums(self, shares: Singles) -> Singles:
+        return shares @ self.vectors
+
+    def margins(self, weights: Singles) -> Singles:
+        return weights @ self.vectors.T
+
+    def dots(self, these: Singles, those: Singles) -> Singles:
+        return _dots(these, those)
+
+
+class _Span(_Coordinates):
+    """`vectors` are the blocks' inner products. Weights are each block's share and then each block's margin."""
+
+    def sums(self, shares: Singles) -> Singles:
+        return np.hstack([shares, shares @ self.vectors])
+
+    def margins(self, weights: Singles) -> Singles:
+        return weights[:, len(self.vectors) :]
+
+    def dots(self, these: Singles, those: Singles) -> Singles:
+        return _dots(these[:, : len(self.vectors)], self.margins(those))
+
+
 class LinearSvm:
     def __init__(self, cost: float, tolerance: float = TOLERANCE) -> None:
         self.cost, self.tolerance = cost, tolerance
 
     def fit(self, vectors: Floats, owners: Indices, sample_weight: Floats) -> Self:
         """`owners` count from 0. With two, there is one machine, and it is the second's."""
-        machines = np.arange(owners.max() + 1) if owners.max() > 1 else np.array([1])
-        signs = np.where(machines[:, None] == owners, np.float32(1), np.float32(-1))
-        costs = (2 * self.cost * sample_weight).astype(np.float32)
-        self.coef_ = _minimise(np.asarray(vectors, np.float32), signs, costs, self.tolerance).astype(float)
+        space = _Coordinates(np.asarray(vectors, np.float32))
+        self.coef_ = self._weights(space, owners, sample_weight).astype(float)
         return self
+
+    def duals(self, products: Singles, owners: Indices, sample_weight: Floats) -> Singles:
+        """Each block's share in each machine's weights, from the blocks' inner products alone."""
+        return self._weights(_Span(products), owners, sample_weight)[:, : len(products)]
 
     def decision_function(self, vectors: Floats) -> Floats:
         return vectors @ (self.coef_[0] if len(self.coef_) == 1 else self.coef_.T)
 
+    def _weights(self, space: _Coordinates, owners: Indices, sample_weight: Floats) -> Singles:
+        machines = np.arange(owners.max() + 1) if owners.max() > 1 else np.array([1])
+        signs = np.where(machines[:, None] == owners, np.float32(1), np.float32(-1))
+        return _minimise(space, signs, (2 * self.cost * sample_weight).astype(np.float32), self.tolerance)
 
-def _minimise(vectors: Singles, signs: Singles, costs: Singles, tolerance: float) -> Singles:
+
+def _minimise(space: _Coordinates, signs: Singles, costs: Singles, tolerance: float) -> Singles:
     """Half of |w|² + Σ cost × shortfall², by conjugate gradients. Every array has a row for each machine."""
-    weights = np.zeros((len(signs), vectors.shape[1]), np.float32)
     # How far each block falls short of its margin; it is negative beyond the margin.
     shortfalls = np.ones_like(signs)
-    signed_costs = signs * costs
-    descent = signed_costs @ vectors
-    direction = descent
+    signed_costs, dots = signs * costs, space.dots
+    direction = descent = space.sums(signed_costs)
+    weights = np.zeros_like(descent)
     for _ in range(MOST_STEPS):
-        if np.all(_dots(descent, descent) <= tolerance**2 * _dots(weights, weights)):
+        if np.all(dots(descent, descent) <= tolerance**2 * dots(weights, weights)):
             break
-        gains = direction @ vectors.T
-        gains *= signs
-        length = _step_length(weights, direction, shortfalls, gains, costs)
+        gains = space.margins(direction) * signs
+        size = _positive(dots(direction, direction))
+        length = _step_length(dots(weights, direction), size, shortfalls, gains, costs)
         weights += length * direction
         shortfalls -= length * gains
-        former, descent = descent, (signed_costs * np.maximum(shortfalls, 0)) @ vectors - weights
-        direction = (
-            descent + np.maximum(_dots(descent, descent - former) / _positive(former, former), 0) * direction
-        )
+        former, descent = descent, space.sums(signed_costs * np.maximum(shortfalls, 0)) - weights
+        turn = dots(descent, descent - former) / _positive(dots(former, former))
+        direction = descent + np.maximum(turn, 0) * direction
     else:
         caution(
             f"The support vector machine stopped after {MOST_STEPS:,} steps, short of its best boundary, so its "
@@ -64,12 +98,13 @@ def _minimise(vectors: Singles, signs: Singles, costs: Singles, tolerance: float
 
 
 def _step_length(
-    weights: Singles, direction: Singles, shortfalls: Singles, gains: Singles, costs: Singles
+    offset: Singles, size: Singles, shortfalls: Singles, gains: Singles, costs: Singles
 ) -> Singles:
-    """Along a line the objective is quadratic in pieces, so Newton's method soon finds its least."""
-    length = np.zeros((len(weights), 1), np.float32)
-    offset, size, pulls = _dots(weights, direction), _positive(direction, direction), gains * costs
-    left = shortfalls
+    """Along a line the objective is quadratic in pieces, so Newton's method soon finds its least.
+
+    `offset` is the direction's product with the weights, and `size` that with itself.
+    """
+    length, pulls, left = np.zeros_like(size), gains * costs, shortfalls
     for _ in range(20):
         active = pulls * (left > 0)
         former, length = length, (_dots(active, shortfalls) - offset) / (size + _dots(active, gains))
@@ -83,5 +118,5 @@ def _dots(these: Singles, those: Singles) -> Singles:
     return np.vecdot(these, those)[:, None]
 
 
-def _positive(these: Singles, those: Singles) -> Singles:
-    return np.maximum(_dots(these, those), np.float32(1e-30))
+def _positive(values: Singles) -> Singles:
+    return np.maximum(values, np.float32(1e-30))

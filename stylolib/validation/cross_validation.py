@@ -77,7 +77,8 @@ def validate(
 
     `shared_statistics` applies to Savoy's leave-one-out alone, which takes its word list from all texts.
     """
-    most = k if protocol == "k-fold" else method.most_folds(int(known.works.max()) + 1)
+    words = sum(text.word_count for text in known.documents)
+    most = k if protocol == "k-fold" else method.most_folds(int(known.works.max()) + 1, words)
     held_out = folds(known, protocol, most=most, seed=seed)
     if not held_out:
         return None

@@ -9,8 +9,11 @@ from stylolib.editions.options import EditionOptions
 from stylolib.editions.typists import Typist
 from stylolib.methods.auto.attributor import AutoAttributor
 from stylolib.methods.auto.streams import are_messages
+from stylolib.methods.auto.trials import MOST_FOLDS
 from stylolib.methods.base import Method
 from stylolib.text.documents import Document
+
+WORDS_IN_ALL_FOLDS = 3_000_000
 
 
 class Auto(EditionOptions, Method):
@@ -26,7 +29,7 @@ class Auto(EditionOptions, Method):
         description="Where the language has a tagger. A little more accurate, but the run waits for tagging.",
     )
     most_tagged: int = Field(
-        300_000,
+        400_000,
         ge=0,
         le=10**9,
         title="Most known words to tag",
@@ -39,6 +42,11 @@ class Auto(EditionOptions, Method):
         description="Case, spacing, line breaks, shapes of marks and emoji count only if the writer typed them. "
         "With auto, the known texts decide, and the result says how.",
     )
+
+    @classmethod
+    def most_folds(cls, works: int, words: int = 0) -> int:
+        """With much text, a fold that learns from less of it loses little. It has no fewer than its own calibration."""
+        return max(min(cls.max_folds, WORDS_IN_ALL_FOLDS // max(words, 1)), MOST_FOLDS)
 
     def estimator(self, *, seed: int = 0) -> AutoAttributor:
         return AutoAttributor(self, seed)

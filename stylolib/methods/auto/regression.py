@@ -17,8 +17,8 @@ RIDGE = 0.05
 ROUNDING = 1e-6
 # Scores are divided by this power of their weights' squared length, which grows with an author's text.
 LEVELLING = 0.6
-DENSE_SHARE = 0.04
-DENSE_COLUMNS = 8192
+DENSE_SHARE = 0.05
+DENSE_COLUMNS, ROWS_AT_ONCE = 8192, 400
 
 
 @dataclass(frozen=True)
@@ -86,15 +86,25 @@ def row_groups(layout: Layout, most_rows: float) -> Indices:
 
 
 def gram(rows: sparse.csr_array) -> NDArray[np.float32]:
-    """Common terms are multiplied fastest as dense arrays, and rare ones as sparse."""
+    """Common terms are multiplied fastest as dense arrays, and rare ones as sparse. Half of the products will do."""
     common = np.bincount(rows.indices, minlength=rows.shape[1]) > DENSE_SHARE * rows.shape[0]
-    rare = rows[:, np.flatnonzero(~common)]
-    products = (rare @ rare.T).toarray()
+    rare, products = rows[:, np.flatnonzero(~common)], np.zeros((rows.shape[0],) * 2, np.float32)
+    for start in range(0, len(products), ROWS_AT_ONCE):
+        band = slice(start, start + ROWS_AT_ONCE)
+        products[start:, band] = (rare[start:] @ rare[band].T).toarray()
     columns = np.flatnonzero(common)
     for start in range(0, len(columns), DENSE_COLUMNS):
         dense = rows[:, columns[start : start + DENSE_COLUMNS]].toarray()
-        products += dense @ dense.T
-    return products
+        products = linalg.blas.ssyrk(1, dense.T, 1, products.T, trans=1, overwrite_c=True).T
+    return _mirrored(products)
+
+
+def _mirrored(lower: NDArray[np.float32]) -> NDArray[np.float32]:
+    for start in range(0, len(lower), ROWS_AT_ONCE):
+        band, stop = slice(start, start + ROWS_AT_ONCE), start + ROWS_AT_ONCE
+        lower[band, band] = np.tril(lower[band, band]) + np.tril(lower[band, band], -1).T
+        lower[band, stop:] = lower[stop:, band].T
+    return lower
 
 
 def _centred_inverse(products: NDArray[np.float32]) -> NDArray[np.float32] | None:

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import sparse
 
 from stylolib.features.grouping import averaging, summing
 from stylolib.features.hashed import HashedCounts
@@ -90,12 +90,10 @@ def _vectors(counts: sparse.csr_array, rarity: NDArray[np.float32]) -> sparse.cs
 
 
 def _duals(products: NDArray[np.float32], authors: NDArray) -> tuple[NDArray[np.float32], Floats]:
-    """There are far fewer rows than terms, so the machines learn from the rows' coordinates in their own span."""
+    """There are far fewer rows than terms, so the machines learn from the rows' inner products."""
     products += INTERCEPT
     products[np.diag_indices(len(products))] += JITTER
-    coordinates = linalg.cholesky(products, lower=True, overwrite_a=True, check_finite=False)
-    machines = LinearSvm(COST, TOLERANCE).fit(coordinates, authors, balanced(authors) * len(authors))
-    weights = machines.coef_ if len(machines.coef_) > 1 else machines.coef_ * [[-1], [1]]
-    weights = (SCALE * (weights - weights.mean(axis=0))).astype(np.float32)
-    duals = linalg.solve_triangular(coordinates, weights.T, lower=True, trans="T", check_finite=False)
-    return duals, (weights @ weights.T).astype(float)
+    duals = LinearSvm(COST, TOLERANCE).duals(products, authors, balanced(authors) * len(authors))
+    duals = duals if len(duals) > 1 else np.vstack([-duals, duals])
+    duals = SCALE * (duals - duals.mean(axis=0))
+    return duals.T, (duals @ products @ duals.T).astype(float)

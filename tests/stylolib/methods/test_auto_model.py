@@ -248,3 +248,7 @@ def test_words_that_stand_in_like_places_share_a_class(monkeypatch):
     assert nouns.isdisjoint(verbs)
     assert min(len(nouns), len(verbs)) == 1
     assert with_lexicon(monkeypatch, "de", order=-1).classes.numbers == numbers
+
+
+def test_more_words_are_held_out_in_fewer_folds():
+    assert [Auto.most_folds(36, words) for words in (0, 300_000, 500_000, 10**7)] == [10, 10, 6, 4]

@@ -43,3 +43,12 @@ def test_a_machine_that_runs_out_of_steps_says_so_in_the_report(monkeypatch):
     report = experiment.run(Study(documents()))
     (caution,) = report.data["cautions"]
     assert "stopped after 1 steps" in caution == report.sections[0].blocks[0].text
+
+
+def test_inner_products_alone_give_the_same_machines():
+    random = np.random.default_rng(0)
+    owners, weights = np.arange(60) % 3, np.ones(60)
+    vectors = (random.normal(size=(60, 80)) + np.eye(80)[owners]).astype(np.float32)
+    machines = LinearSvm(0.1, 1e-3)
+    duals = machines.duals(vectors @ vectors.T, owners, weights)
+    assert duals @ vectors == pytest.approx(machines.fit(vectors, owners, weights).coef_, abs=1e-3)

@@ -127,4 +127,4 @@ def test_z_score_distances_are_those_of_the_full_table(level, compare, monkeypat
 
 @pytest.mark.parametrize(("works", "folds"), [(2, 120), (120, 120), (240, 60), (20_000, 10)])
 def test_more_works_are_held_out_in_fewer_folds(works, folds):
-    assert Delta.most_folds(works) == folds
+    assert Delta.most_folds(works, 10**7) == folds
