@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 def is_set_up() -> bool:
-    return settings.EMAIL_BACKEND != "django.core.mail.backends.dummy.EmailBackend"
+    return settings.MAILERS["default"]["BACKEND"] != "django.core.mail.backends.dummy.EmailBackend"
 
 
 def link(path: str) -> str:

@@ -8,6 +8,7 @@ import environ
 
 from projects.release import release
 from stylosite.embedded.home import secret_key
+from stylosite.mailers import mailers
 
 # Lets annotations such as ModelAdmin[Text] stand at run time.
 django_stubs_ext.monkeypatch()
@@ -159,8 +160,9 @@ if OIDC_ISSUER:
 
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
-EMAIL_TIMEOUT = 20
+MAILERS = mailers(env.str("EMAIL_URL", "") or "dummymail://")
+# A site may do without mail.
+SILENCED_SYSTEM_CHECKS = ["mail.E001"]
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"Stylosite <stylosite@{urlsplit(SITE_URL).hostname}>"
 
 STATIC_URL = "/static/"

@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from inspect import signature
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,9 +28,6 @@ class Attributor(ABC):
     """
 
     classes_: NDArray[np.str_]
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in signature(type(self)).parameters}
 
     @abstractmethod
     def fit(self, known: Samples, authors: NDArray[np.str_]) -> Self: ...

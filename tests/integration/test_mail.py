@@ -1,11 +1,11 @@
 import re
 import threading
 
-import environ
 import pytest
 from django.urls import reverse
 
 from projects import mail
+from stylosite.mailers import mailers
 from tests.processes import eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -13,8 +13,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture
 def invite(inbox, settings, client, owner, project):
-    for name, value in environ.Env.email_url_config(inbox.url).items():
-        setattr(settings, name, value)
+    settings.MAILERS = mailers(inbox.url)
 
     def invite(address):
         client.force_login(owner)

@@ -15,6 +15,7 @@ from analysis.runs import notices
 from projects import mail, members
 from projects.accounts import local_user
 from projects.models import User
+from stylosite.mailers import mailers
 from tests.building import finished_run
 from tests.servers import environment_for
 
@@ -160,7 +161,7 @@ def test_an_address_that_a_superuser_replaces_resets_no_more(client, sent):
 
 
 def test_without_a_mail_server_the_reset_page_says_what_to_do(client, settings):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+    settings.MAILERS = mailers("dummymail://")
     page = client.get(reverse("account_reset_password")).text
     assert "stylosite manage changepassword" in page
     assert 'name="email"' not in page
@@ -192,8 +193,7 @@ def test_a_mail_server_that_hangs_and_then_fails_holds_up_no_job(
     monkeypatch.setattr(notices, "WORTH_A_MAIL", notices.timedelta())
     User.objects.update(email="owner@example.org")
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = silent.getsockname()
+        settings.MAILERS = mailers(f"smtp://127.0.0.1:{silent.getsockname()[1]}")
         with django_capture_on_commit_callbacks(execute=True):
             run = finished_run(corpus, owner)
         (still_sending,) = mail_threads()
