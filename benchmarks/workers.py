@@ -3,6 +3,7 @@
 python -m benchmarks.workers ../shared/corpora
 
 The texts are a million words, already tagged. No counts are stored when a job starts. The servers speak TCP.
+Only the first job is tried on two workers.
 """
 
 import argparse
@@ -15,9 +16,9 @@ from pathlib import Path
 import psycopg
 from tabulate import tabulate
 
-from benchmarks.client import Client
+from benchmarks.client import POLL_SECONDS, Client
 from benchmarks.novels import add_corpora_argument
-from tests.faults.live import patiently
+from tests.processes import eventually
 from tests.servers import environment_for, serving
 from tests.team import container, servers_over_tcp
 
@@ -29,23 +30,26 @@ SETUPS = {"two processes": [2], "one process": [1], "two workers": [1, 1]}
 @contextmanager
 def workers(client: Client, folder: Path, urls: dict[str, str], processes: list[int]) -> Iterator[None]:
     def at_work() -> int:
+        time.sleep(POLL_SECONDS)
         return client.session.get(f"{client.site.url}/health").json()["workers"]
 
-    patiently(lambda: not at_work())
+    eventually(lambda: not at_work())
     with ExitStack() as stack:
         for number, count in enumerate(processes):
             env = environment_for(folder / f"worker-{number}", STYLOSITE_WORKERS=str(count), **urls)
             stack.enter_context(container(env, "worker"))
-        patiently(lambda: at_work() == sum(processes))
+        eventually(lambda: at_work() == sum(processes))
         yield
 
 
 def prepare(client: Client, novels: Path, folder: Path, database: psycopg.Connection) -> None:
     first, *known = sorted(novels.glob("*.txt"))
     client.upload([first.copy(folder / "Unknown_Novel.txt"), *known])
-    client.ask("describe", unit="lemma")
     # The index and the survey of editions would compete with the first job.
-    database.execute("UPDATE projects_job SET state = 'cancelled', finished = now() WHERE finished IS NULL")
+    database.execute(
+        "UPDATE projects_unit SET done = true WHERE action IN ('index_corpus', 'survey_editions')"
+    )
+    client.ask("describe", unit="lemma")
 
 
 def main() -> None:
@@ -64,18 +68,17 @@ def main() -> None:
             with workers(client, folder, urls, processes):
                 if not times:
                     prepare(client, arguments.corpora / "novels-de", folder, database)
-                for kind in arguments.jobs:
+                for kind in arguments.jobs[: 1 if len(processes) > 1 else None]:
                     database.execute("TRUNCATE analysis_featurevector")
                     start = time.perf_counter()
                     result = client.ask(kind)
                     times[kind, setup] = time.perf_counter() - start
                     if results.setdefault(kind, result["data"]) != result["data"]:
                         raise SystemExit(f"{kind} gave other numbers on {setup}.")
-    rows = [
-        [kind, one, two, one / two, apart, one / apart]
-        for kind in arguments.jobs
-        for two, one, apart in [[times[kind, setup] for setup in SETUPS]]
-    ]
+    rows = []
+    for kind in arguments.jobs:
+        two, one, apart = (times.get((kind, setup), 0) for setup in SETUPS)
+        rows.append([kind, one, two, one / two, *([apart, one / apart] if apart else [])])
     headers = ["job", "one process, s", "two, s", "speed-up (target 1.7)", "two workers, s", "speed-up"]
     print(tabulate(rows, headers, floatfmt=".2f"))
 
