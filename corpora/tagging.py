@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, OuterRef, QuerySet, Subquery, TextField, Value, When
-from django.db.models.functions import Coalesce, Substr
+from django.db.models import Case, F, FilteredRelation, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Substr
 
 from corpora.batching import batches
 from corpora.binary_rows import insert_alike, raw_rows, update
@@ -100,18 +100,16 @@ def retag(texts: TextQuerySet) -> int:
 
 def with_tag_state(texts: TextQuerySet) -> QuerySet[Any]:
     """Adds `tag_state` (tagged, waiting, failed or untagged) and `tag_error`."""
-    layers = Annotation.objects.filter(
-        version=OuterRef("version"), layer=Annotation.Layer.TAGGED, language=OuterRef("language")
-    )
+    own = Q(version__annotations__layer=Annotation.Layer.TAGGED, version__annotations__language=F("language"))
     state = Case(
-        When(data__isnull=False, then=Value("tagged")),
-        When(job__state__in=Job.UNFINISHED, then=Value("waiting")),
-        When(job__state=Job.State.FAILED, then=Value("failed")),
+        When(tags__data__isnull=False, then=Value("tagged")),
+        When(tags__job__state__in=Job.UNFINISHED, then=Value("waiting")),
+        When(tags__job__state=Job.State.FAILED, then=Value("failed")),
+        default=Value("untagged"),
         output_field=TextField(),
     )
-    return texts.annotate(
-        tag_state=Coalesce(Subquery(layers.values(state=state)), Value("untagged"), output_field=TextField()),
-        tag_error=Subquery(layers.filter(data=None).values("job__error")),
+    return texts.annotate(tags=FilteredRelation("version__annotations", condition=own)).annotate(
+        tag_state=state, tag_error=Case(When(tags__data__isnull=True, then=F("tags__job__error")))
     )
 
 

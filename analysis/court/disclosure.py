@@ -108,7 +108,7 @@ def _read(other: OtherRun, exhibits: Sequence[Exhibit]) -> str:
     lines = [listed(questioned, MOST_OUTCOMES * 2)] if questioned else []
     if other.is_uncertain and record.questioned:
         lines.append(f"Questioned, and not all open to comparison: {listed(record.questioned)}")
-    shared = len({own.label for _, own in same if own.role != QUESTIONED})
+    shared = sum(own.role != QUESTIONED and not read.is_questioned for read, own in same)
     known = f"{counted(record.known_texts, 'known text')} by {counted(record.known_authors, 'author')}"
     return "\n".join([*lines, f"{known}, with {shared:,} of this run's" if shared else known])
 

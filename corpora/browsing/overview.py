@@ -5,6 +5,7 @@ from collections.abc import Collection
 from statistics import median
 from typing import Any, NamedTuple
 
+from django.db import connection
 from django.db.models import Count, F, Min, Sum
 
 from corpora.browsing.criteria import Criteria
@@ -74,8 +75,9 @@ def imbalance(known: list[dict[str, Any]]) -> list[str]:
 
 def tagging(texts: TextQuerySet) -> list[Tagging]:
     states: dict[str, Counter[str]] = defaultdict(Counter)
-    for language, state in with_tag_state(texts.running().order_by()).values_list("language", "tag_state"):
-        states[language][state] += 1
+    rows = with_tag_state(texts.running().order_by()).values_list("language", "tag_state")
+    for language, state, count in rows.annotate(Count("id")):
+        states[language][state] = count
     models = taggers()
     return [Tagging(code, code in models, dict(states[code]), OFFERS.get(code)) for code in sorted(states)]
 
@@ -113,12 +115,11 @@ def facets(texts: TextQuerySet, criteria: Criteria) -> list[Facet]:
     """What there is to filter by. A value that is chosen stays on offer even if no text has it now."""
     names: Counter[str] = Counter()
     languages: Counter[str] = Counter()
-    fields: dict[str, Counter[str]] = defaultdict(Counter, {name: Counter() for name in criteria.fields})
-    for author, language, own in texts.order_by().values_list("work__author__name", "language", "fields"):
-        names[author or ""] += 1
-        languages[language] += 1
-        for name, value in own.items():
-            fields[name][str(value)] += 1
+    rows = texts.order_by().values_list("work__author__name", "language")
+    for author, language, count in rows.annotate(Count("id")):
+        names[author or ""] += count
+        languages[language] += count
+    fields = {name: Counter[str]() for name in criteria.fields} | _field_values(texts)
     found = [
         _facet("author", "Author", names, criteria.authors),
         _facet("language", "Language", languages, criteria.languages),
@@ -129,6 +130,23 @@ def facets(texts: TextQuerySet, criteria: Criteria) -> list[Facet]:
     return [
         facet for facet in found if len(facet.choices) != 1 or facet.chosen or facet.name.startswith("field:")
     ]
+
+
+def _field_values(texts: TextQuerySet) -> dict[str, Counter[str]]:
+    """How many texts have each value of each field, as far as it takes to see that the values are too many."""
+    query, parameters = texts.order_by().values("fields").query.sql_with_params()
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT key, value, count FROM ("
+            " SELECT key, value, count(*), row_number() OVER (PARTITION BY key) AS place"
+            f" FROM ({query}) AS texts (fields), jsonb_each_text(fields) WHERE value IS NOT NULL GROUP BY key, value"
+            ") AS counted WHERE place <= %s",
+            [*parameters, MOST_CHOICES + 1],
+        )
+        for name, value, count in cursor:
+            found[name][value] = count
+    return found
 
 
 def _facet(name: str, label: str, counts: Counter[str], chosen: Collection[str]) -> Facet:

@@ -104,9 +104,10 @@ def test_a_copy_of_the_text_among_the_reference_writers_is_dropped():
     copy = text.store.add(text.text, name="Z_copy.txt", author="Z")
     report = verify([*known, copy, text], candidate="A")
     [result] = report.data["results"]
-    assert result["likelihood_ratio"] == pytest.approx(
-        ratios(verify([*known, text], candidate="A"))[0], rel=0.2
-    )
+    [without] = verify([*known, text], candidate="A").data["results"]
+    assert result["scores"] == pytest.approx(without["scores"], rel=0.02)
+    # The copy still stands trial as an outsider, which makes the ratio more cautious.
+    assert 10 < result["likelihood_ratio"] <= without["likelihood_ratio"]
     assert sorted(result["reference"]) == list("BCDEF")
     assert report.data["cautions"][-1].endswith("left out of that text's reference: Z_copy.")
 
