@@ -1,7 +1,7 @@
 """Bringing the database up to this release."""
 
 from django.core.management import call_command
-from django.db import connection
+from django.db import NotSupportedError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from projects.jobs import roster
@@ -9,19 +9,13 @@ from stylolib.errors import Refusal
 
 # Two keys, so that it cannot meet a unit's lock, which has one.
 MIGRATION_LOCK = (0, 0)
-# Before it, Django silently skips the constraint that keeps a questioned work unique.
-OLDEST_POSTGRESQL = 15
 
 
 def require_postgresql() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT current_setting('server_version_num')::int / 10000")
-        (major,) = cursor.fetchone()
-    if major < OLDEST_POSTGRESQL:
-        raise Refusal(
-            f"The database is PostgreSQL {major}, and Stylosite needs {OLDEST_POSTGRESQL} or later: upgrade it, or "
-            "unset DATABASE_URL to use the embedded server."
-        )
+    try:
+        connection.ensure_connection()
+    except NotSupportedError as error:
+        raise Refusal(f"{error} Upgrade it, or unset DATABASE_URL to use the embedded server.") from error
 
 
 def is_migrated() -> bool:

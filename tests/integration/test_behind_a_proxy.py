@@ -128,7 +128,7 @@ def test_https_from_signing_in_to_an_upload_and_a_mailed_link(behind_nginx, visi
 
 def test_an_invited_person_joins_and_returns_through_a_real_provider(behind_nginx, visitor, tmp_path):
     subprocess.run(
-        [program("npm", "Node.js"), "install", "--silent", "--prefix", tmp_path, "oidc-provider@8"],
+        [program("npm", "Node.js"), "install", "--silent", "--prefix", tmp_path, "oidc-provider@latest"],
         check=True,
     )
     port, callback = free_port(), f"{behind_nginx.url}/accounts/oidc/provider/login/callback/"

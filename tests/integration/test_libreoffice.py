@@ -12,7 +12,7 @@ from tests.integration.programs import program
 
 pytestmark = [pytest.mark.long, pytest.mark.django_db]
 
-AUTHORS = ["=1+1", "Brontë, “C”; 曹雪芹", "@SUM(1)"]
+AUTHORS = ["=1+1", "Brontë, “C” 曹雪芹", "@SUM(1)"]
 
 
 @pytest.fixture

@@ -43,6 +43,7 @@ def test_postgresql_14_is_refused_before_anything_is_stored(tmp_path):
             done = subprocess.run(
                 [*STYLOSITE, "serve", "--port=0"], env=env, capture_output=True, text=True, timeout=120
             )
-            assert (done.returncode, "PostgreSQL 14, and Stylosite needs 15" in done.stderr) == (1, True)
+            assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+            assert "PostgreSQL 15 or later is required (found 14" in done.stderr
             with psycopg.connect(url) as database:
                 assert not database.execute("SELECT FROM pg_tables WHERE schemaname = 'public'").fetchall()

@@ -147,7 +147,8 @@ def _saved_table(rows: Rows) -> FrequencyTable:
         body.pop()
     body = [row for row in body if row != header]
     if len(header) < max(map(len, body[:_ROWS_AS_EVIDENCE])):
-        header = ["", *header]  # R writes no heading over the rows' names
+        # R writes no heading over the rows' names. They come first, unless someone has moved them to the end.
+        header = [*header, ""] if _names_come_last(body[:_ROWS_AS_EVIDENCE]) else ["", *header]
     else:
         body = [row + [""] * (len(header) - len(row)) for row in body]
     of_words = _columns_of_words(header, body)
@@ -175,6 +176,12 @@ def _saved_table(rows: Rows) -> FrequencyTable:
     if table.per_cent.sum(axis=1).max() <= 1.01 and not body[0][counted[0]].endswith("%"):
         raise Refusal("The table's figures seem to be shares of 1. Multiply them by 100, to give per cent.")
     return _checked(table)
+
+
+def _names_come_last(rows: Rows) -> bool:
+    firsts, lasts = ([row[at] for row in rows] for at in (0, -1))
+    counts_rows = firsts == [str(number) for number in range(1, len(rows) + 1)]
+    return not counts_rows and _share_of_figures(firsts) > _share_of_figures(lasts) < 0.3
 
 
 def _columns_of_words(header: list[str], body: Rows) -> list[int]:

@@ -11,9 +11,9 @@ READ = {
 }
 
 
-def read(text):
+def read(text, file="t.txt"):
     return {
-        name: Frequencies.from_text(data.decode()) for name, data in unpacked("t.txt", text.encode()).items()
+        name: Frequencies.from_text(data.decode()) for name, data in unpacked(file, text.encode()).items()
     }
 
 
@@ -63,3 +63,14 @@ def test_stylos_own_files():
     assert read_word_list(words)[:4] == ["the", "and", "to", "of"]
     with pytest.raises(Refusal, match="Own word list"):
         read(words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A_One,B_Two,\n30,12.5,the\n20,0,don't\n0,37.5,of\n",
+        "A_One,B_Two,word\n1,30,12.5,the\n2,20,0,don't\n3,0,37.5,of\n",
+    ],
+)
+def test_the_terms_may_stand_last(text):
+    assert read(text, "t.csv") == READ
