@@ -5,7 +5,7 @@ from typing import Any, Self
 from django.contrib.postgres.fields import ArrayField
 from django.core.signing import Signer
 from django.db import models, transaction
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 from django.utils import timezone
 
 from analysis.runs import analyse_only
@@ -74,7 +74,8 @@ class Run(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("run", args=[self.pk])
+        """Spelt out, since `reverse` would have every command import all the views."""
+        return f"{get_script_prefix()}runs/{self.pk}/"
 
     @cached_property
     def report(self) -> Report:

@@ -88,14 +88,14 @@ def hard(corpora: Path, learners: dict[str, Learner]) -> None:
 
 
 def one_job(corpora: Path, learners: dict[str, Learner]) -> None:
-    known, held = next(folds(load(NOVELS[0], corpora)))
+    known, held = next(folds(load(NOVELS[0], corpora, tagged=False)))
     _time_job(known, held)
 
 
 def large_job(corpora: Path, learners: dict[str, Learner]) -> None:
     """Every corpus at once. Three languages make the vocabulary larger than a real corpus's."""
     names = (*NOVELS, "oxquarry", "brunet", "german", "bronte", "federalist")
-    held, *known = [text for name in names for text in load(name, corpora) if text.author]
+    held, *known = [text for name in names for text in load(name, corpora, tagged=False) if text.author]
     _time_job(known, [held])
 
 

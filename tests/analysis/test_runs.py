@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from analysis.models import FeatureVector, Run
 from analysis.runs.submitting import submit
@@ -32,6 +33,10 @@ def test_a_run_on_lemmas_waits_for_tagging_which_happens_once(corpus, owner):
     second = Run.objects.get(pk=second.pk)
     assert second.report.data["results"][0]["author"] == "B"
     assert second.libraries["tagger"].startswith("en_core_web_sm")
+
+
+def test_a_runs_address_is_its_route():
+    assert Run(pk=7).get_absolute_url() == reverse("run", args=[7])
 
 
 def test_counts_are_stored_and_reused(corpus, owner, monkeypatch):

@@ -116,7 +116,8 @@ def _centred_inverse(products: NDArray[np.float32]) -> NDArray[np.float32] | Non
     products[np.diag_indices(len(products))] += max(
         RIDGE * np.trace(products) / len(products), ROUNDING * size
     )
-    return _centre(linalg.inv(products, assume_a="pos", check_finite=False))
+    factor = linalg.cholesky(products.T, overwrite_a=True, check_finite=False)
+    return _centre(_mirrored(linalg.lapack.spotri(factor, overwrite_c=True)[0].T))
 
 
 def _centre(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
