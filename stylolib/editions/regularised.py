@@ -45,7 +45,7 @@ def _stretches(tokens: Tokens, structure: Structure) -> Iterator[tuple[int, int,
         elif first < stop:
             groups.append((first, stop, [span]))
     for first, stop, own in groups:
-        pieces, at = [], int(tokens.starts[first])
+        pieces, at = list[str](), int(tokens.starts[first])
         for span in own:
             pieces += text[at : span.start], span.title
             at = span.end
