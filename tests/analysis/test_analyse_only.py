@@ -1,6 +1,7 @@
 """Those who may analyse a text but not read it learn which words it has, and not their order."""
 
 import io
+import json
 import re
 import zipfile
 from itertools import pairwise, product
@@ -76,7 +77,7 @@ def everything_served(client, owner, run):
     archive = zipfile.ZipFile(archived(run.project, owner))
     bodies = [client.get(link).getvalue() for link in links] + list(map(archive.read, archive.namelist()))
     for path in (f"projects/{run.project_id}/runs", f"runs/{run.pk}", f"runs/{run.pk}/result?whole=true"):
-        bodies.append(api(client, owner, path).content)
+        bodies.append(api(client, owner, path).getvalue())
     return page + b" ".join(bodies).decode(errors="ignore")
 
 
@@ -84,16 +85,19 @@ def words_recovered(data):
     """From each window to the next, one word's frequency rises."""
     if "frequencies" not in data:
         return []
-    return [data["terms"][column] for column in np.diff(data["frequencies"], axis=0).argmax(axis=1)]
+    return [data["terms"][column] for column in np.diff(list(data["frequencies"]), axis=0).argmax(axis=1)]
 
 
 def test_overlapping_windows_give_a_text_away_until_it_is_for_analysis_only(client, project, owner):
     corpus = shared({"C_Poem.txt": " ".join(POEM)}, closed=False)
     run = ask(project, [corpus], "cluster", **WINDOWS)
-    assert words_recovered(api(client, owner, f"runs/{run.pk}/result").json()["data"]) == POEM[50:]
+    assert (
+        words_recovered(json.loads(api(client, owner, f"runs/{run.pk}/result").getvalue())["data"])
+        == POEM[50:]
+    )
 
     Corpus.objects.update(analyse_only=True)
-    assert words_recovered(api(client, owner, f"runs/{run.pk}/result").json()["data"]) == []
+    assert words_recovered(json.loads(api(client, owner, f"runs/{run.pk}/result").getvalue())["data"]) == []
     served = everything_served(client, owner, fresh(run))
     assert not [word for word in POEM if re.search(rf"\b{word}\b", served)]
     assert "changing overlap, sample_size and sampling could give away" in served
