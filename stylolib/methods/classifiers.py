@@ -7,7 +7,6 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 from pydantic import Field
-from scipy.special import log_softmax
 
 from stylolib.cautions import caution
 from stylolib.features.options import BlockSize, MostFrequent, VectorOptions
@@ -102,7 +101,7 @@ class BayesClassifier(Classifier):
         if self.spec.likelihood == "multinomial":
             # A tenth of the corpus's rates is mixed in, so that one unseen word cannot rule an author out.
             rates = (0.9 * _means(vectors, owners) + 0.1 * vectors.mean(axis=0))[:, self.scale_.varies_]
-            self.log_rates_ = log_softmax(np.log(np.maximum(rates, 1e-12)), axis=1)
+            self.log_rates_ = scipy.special.log_softmax(np.log(np.maximum(rates, 1e-12)), axis=1)
             return self
         scores = self.scale_.transform(vectors)
         self.means_, sizes = _means(scores, owners), np.bincount(owners)[:, None]

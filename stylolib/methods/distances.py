@@ -5,7 +5,6 @@ from typing import Annotated, Literal, Self
 import numpy as np
 import scipy
 from pydantic import BeforeValidator, Field
-from scipy.special import entr
 
 from stylolib.methods.nearest import Standardiser
 from stylolib.text.counts import Counts, Floats
@@ -71,7 +70,7 @@ class Metric:
             self.scale_ = Standardiser().fit(frequencies)
         elif self.name == "entropy":
             raised = 100 * frequencies + 1
-            self.entropies_ = entr(raised / raised.sum(axis=0)).sum(axis=0)
+            self.entropies_ = scipy.special.entr(raised / raised.sum(axis=0)).sum(axis=0)
         return self
 
     def transform(self, frequencies: Floats) -> Floats:

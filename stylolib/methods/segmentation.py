@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import log_softmax
+import scipy
 
 from stylolib.methods.base import Method
 from stylolib.pieces import in_pieces
@@ -107,7 +107,7 @@ class Segmenter:
         return segmenter
 
     def log_chances(self, scores: Floats) -> Floats:
-        return log_softmax(scores * self.inverse_temperature, axis=1)
+        return scipy.special.log_softmax(scores * self.inverse_temperature, axis=1)
 
     def authors(self, scores: Floats, divisions: Collection[int] = ()) -> Indices:
         """`divisions` are the rows at which a scene begins. A change is likelier there, and less likely elsewhere."""

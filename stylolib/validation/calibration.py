@@ -3,7 +3,6 @@
 import numpy as np
 import scipy
 from numpy.typing import NDArray
-from scipy.special import log_softmax
 
 from stylolib.text.counts import Floats
 
@@ -22,7 +21,7 @@ def inverse_temperature(scores: Floats, targets: Floats, weights: Floats) -> flo
     unit = max(scores.std(), 1e-12)
 
     def loss(scale: float) -> float:
-        return -weights @ (targets * log_softmax(scores * (scale / unit), axis=1)).sum(axis=1)
+        return -weights @ (targets * scipy.special.log_softmax(scores * (scale / unit), axis=1)).sum(axis=1)
 
     best = scipy.optimize.minimize_scalar(loss, bounds=(0, 50), method="bounded", options={"xatol": 1e-3})
     return float(best.x / unit)

@@ -113,8 +113,7 @@ def _perform(
             click.echo(json.dumps(data, default=list))
         else:
             click.echo(as_text(finished.report))
-            # Asking Django for the path would import every view.
-            click.echo(f"The whole result is on the site, at /runs/{finished.pk}/", err=True)
+            click.echo(f"The whole result is on the site, at {finished.get_absolute_url()}", err=True)
 
 
 def _setting(setting: str) -> tuple[str, str]:

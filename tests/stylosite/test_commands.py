@@ -1,11 +1,15 @@
 import json
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
+from django.urls import resolve
 
 from stylolib.questions.reference import reference_page
 from tests.building import prose
 from tests.plays import as_text, scene
+from tests.servers import STYLOSITE
 
 
 @pytest.fixture
@@ -40,6 +44,14 @@ def test_attribute_follows_the_folders_as_they_change(site, folders):
     assert data["results"][0]["author"] == "Z"
     assert data["results"][0]["scores"].keys() == {"Z", "B"}
     assert data["validation"]["untested_authors"] == ["B"]
+
+
+def test_a_command_imports_no_view_and_little_of_scipy(site, folders):
+    command = [*STYLOSITE, "run", "describe", folders[0]]
+    log = subprocess.run(command, env=site.env | {"PYTHONPROFILEIMPORTTIME": "1"}, capture_output=True).stderr
+    assert b"scipy.sparse" in log
+    assert not re.findall(rb"analysis\.views|unfold\.admin|scipy\.(?:optimize|special|spatial)", log)
+    assert resolve(re.search(rb"on the site, at (\S+)", log)[1].decode()).url_name == "run"
 
 
 def test_evaluate_prints_its_result_in_words(site, folders):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from stylolib.methods.auto.trials import HeldOut, Trials
 from stylolib.text.counts import Floats
@@ -74,7 +74,7 @@ class Thresholds:
         )
 
     def probabilities(self, log_odds: Floats) -> Floats:
-        shares = softmax(log_odds, axis=-1)
+        shares = scipy.special.softmax(log_odds, axis=-1)
         return (1 - self.reserve) * shares + self.reserve * (1 - shares) / (shares.shape[-1] - 1)
 
 

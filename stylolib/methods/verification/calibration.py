@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from stylolib.methods.verification.bounds import empirical_bounds, within
 from stylolib.methods.verification.known import enough
@@ -164,7 +164,7 @@ def _logistic(scores: NDArray, same: NDArray, works: int) -> tuple[float, float]
     design = np.column_stack([(scores - mean) / spread, np.ones(len(scores))])
     penalty, fitted = np.diag([PENALTY, 1e-6]), np.zeros(2)
     for _ in range(15):  # Newton's steps
-        chances = expit(design @ fitted)
+        chances = scipy.special.expit(design @ fitted)
         curvature = design.T * (weights * chances * (1 - chances)) @ design + penalty
         fitted += np.linalg.solve(curvature, design.T @ (weights * (same - chances)) - penalty @ fitted)
     slope, offset = (fitted / math.log(10)).tolist()
