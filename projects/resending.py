@@ -18,11 +18,11 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django_htmx.http import HttpResponseClientRedirect
 
+from projects.locks import FORM_LOCKS
+
 # Django masks it afresh for each page that it draws, so it tells a repeat from the same values typed again.
 TOKEN = "csrfmiddlewaretoken"
 REMEMBERED_SECONDS = 24 * 3600
-# The first of an advisory lock's two keys. Migrations have 0, and units' locks have a single key.
-FORM_LOCKS = 1
 WRITE = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "(?!django_session"|cache")')
 HELD_FORM, LONGEST_HELD = "held_form", 3_000_000
 

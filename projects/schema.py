@@ -5,10 +5,10 @@ from django.db import NotSupportedError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from projects.jobs import roster
+from projects.locks import MIGRATION_LOCKS
 from stylolib.errors import Refusal
 
-# Two keys, so that it cannot meet a unit's lock, which has one.
-MIGRATION_LOCK = (0, 0)
+MIGRATION_LOCK = (MIGRATION_LOCKS, 0)
 
 
 def require_postgresql() -> None:

@@ -161,8 +161,6 @@ if OIDC_ISSUER:
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 MAILERS = mailers(env.str("EMAIL_URL", "") or "dummymail://")
-# A site may do without mail.
-SILENCED_SYSTEM_CHECKS = ["mail.E001"]
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"Stylosite <stylosite@{urlsplit(SITE_URL).hostname}>"
 
 STATIC_URL = "/static/"

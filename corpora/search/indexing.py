@@ -15,6 +15,7 @@ from corpora.search import postings, vocabulary
 from corpora.search.phrases import COLUMNS, layer_for
 from projects.jobs.queue import add_units, start_jobs
 from projects.jobs.runner import UnitContext, action
+from projects.locks import INDEX_LOCKS
 from projects.models import Job
 from stylolib.text.overlap import overlaps
 from stylolib.text.tokens import Tokens
@@ -23,7 +24,6 @@ WORDS_A_SEGMENT = 2_000_000
 LAYERS_A_SEGMENT = 5_000
 MOST_PAIRS = 1_000
 PAUSE_AFTER_FAILURE = timedelta(minutes=1)
-_LOCKS = 1
 
 
 def current_layers(texts: TextQuerySet, layer: str) -> QuerySet[Annotation]:
@@ -51,7 +51,9 @@ def index_corpus(context: UnitContext, corpus: int) -> None:
     try:
         with transaction.atomic():
             with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s::int, %s::int)", [_LOCKS, corpus % 2**31])
+                cursor.execute(
+                    "SELECT pg_advisory_xact_lock(%s::int, %s::int)", [INDEX_LOCKS, corpus % 2**31]
+                )
             if not (more := _extend(corpus, Annotation.Layer.WORDS)):
                 _compare(corpus)
                 more = _extend(corpus, Annotation.Layer.TAGGED)

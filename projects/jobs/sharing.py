@@ -18,6 +18,7 @@ from django.db import transaction
 from projects.jobs import roster
 from projects.jobs.claiming import HELPING, advisory_lock, awaited_units
 from projects.jobs.queue import lock_unfinished, wake_on_commit
+from projects.locks import PIECE_LOCKS
 from projects.models import Job, Unit
 from projects.release import release
 from stylolib.errors import Refusal
@@ -29,8 +30,6 @@ WAIT_SECONDS = 0.02
 # The unit does a helper's piece itself after waiting this many times as long as its own longest took.
 PATIENCE = 2
 LAST_PLACE = 2**31 - 1
-# The first of an advisory lock's two keys.
-PIECE_LOCKS = 3
 # Tells a helper to stop. Any other process ignores it by default.
 MAKE_WAY = signal.SIGURG
 # An exception from nowhere could leave a query, a lock or an import half done.

@@ -209,6 +209,7 @@ def test_the_team_set_up_passes_the_deployment_checks(tmp_path):
         DJANGO_SETTINGS_MODULE="stylosite.settings",
         STYLOSITE_HTTPS="true",
         ALLOWED_HOSTS="stylosite.example.org",
+        EMAIL_URL="smtp+tls://mail.example.org:587",
         OIDC_ISSUER="",
         STYLOSITE_OPEN_SIGN_UP="",
     )

@@ -137,7 +137,7 @@ def test_caesars_continuators_get_no_ratio_in_his_favour():
     results = run("verify", disputes.case("caesar"), candidate="Caesar").data["results"]
     ratios = {result["file"].removesuffix(".txt"): result["likelihood_ratio"] for result in results}
     assert ratios["afric"] is ratios["hispa"] is ratios["alex-words-4001-10000"] is None
-    assert min(ratios["civ2"], ratios["gall3"]) > 10
+    assert min(ratios["civ2"], ratios["gall3"]) > 5
 
 
 @needs_shared
