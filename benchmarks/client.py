@@ -72,7 +72,8 @@ class Client:
     def ask_on_page(self, kind: str, **options: str) -> None:
         page = self.session.get(f"{self.site.url}/projects/{self.project}/ask/{kind}/", params=options)
         (form,) = html.fromstring(page.text).xpath("//form[.//*[@name='run_name']]")
-        answer = self.session.post(page.url, form.form_values())
+        kept = [(key, value) for key, value in form.form_values() if key not in options]
+        answer = self.session.post(page.url, [*kept, *options.items()])
         if not answer.history:
             raise SystemExit(f"The form for {kind} was refused.")
         self._follow(answer)

@@ -1,6 +1,6 @@
 """Wall time of the default `attribute` on a running site, beside a plain script of the PAN 2018 winner's design.
 
-python -m benchmarks.default_question ../shared/corpora [--rounds 1] [--only novels-en]
+python -m benchmarks.default_question ../shared/corpora [--rounds 1] [--sets novels-en novels-de novels-fr]
 """
 
 import argparse
@@ -62,16 +62,17 @@ def one_case(client: Client, folder: Path) -> dict[str, float]:
     )
     figures["another text (target 0.1)"], _ = output(*attribute, later[0], env=client.site.env)
 
-    client.start_project()
-    client.upload(sorted(known.iterdir()))
-    ways = [(client.ask, "the first"), (client.ask, "the API"), (client.ask_on_page, "the page")]
-    for file, (ask, way) in zip(later, ways, strict=True):
-        client.upload([file.rename(file.with_name(f"Unknown_{file.name}"))])
-        taken = seconds(
-            ask, "attribute", **({} if way == "the first" else {"only_text": f"Unknown_{file.name}"})
-        )
-        if way != "the first":
-            figures[f"another text through {way} (target 1 s)"] = taken
+    # In the command's project, where no upload's tagging keeps the workers busy.
+    client.project = next(
+        own["id"] for own in client.call("GET", "projects")["items"] if own["name"] == "Command line"
+    )
+    client.ask_on_page("attribute", only_text=later[0].name)
+    client.upload([file.rename(file.with_name(f"Unknown_{file.name}")) for file in later[1:]])
+    second, third = (f"Unknown_{file.name}" for file in later[1:])
+    figures["another text through the API (target 1 s)"] = seconds(client.ask, "attribute", only_text=second)
+    figures["another text through the page (target 1 s)"] = seconds(
+        client.ask_on_page, "attribute", only_text=third
+    )
     return figures
 
 
@@ -79,10 +80,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_corpora_argument(parser)
     parser.add_argument("--rounds", type=int, default=1)
-    parser.add_argument("--only", nargs="+", choices=NOVELS, default=NOVELS)
+    parser.add_argument("--sets", nargs="+", choices=NOVELS, default=[NOVELS[0]])
     arguments = parser.parse_args()
-    found: dict[str, list[dict[str, float]]] = {name: [] for name in arguments.only}
-    for name in arguments.only * arguments.rounds:
+    found: dict[str, list[dict[str, float]]] = {name: [] for name in arguments.sets}
+    for name in arguments.sets * arguments.rounds:
         with tempfile.TemporaryDirectory() as temporary, server() as client:
             (folder := Path(temporary, name)).mkdir()
             write_case(name, arguments.corpora, folder)
@@ -93,7 +94,7 @@ def main() -> None:
             *(median(one[work] for one in rounds) for rounds in found.values()),
             median(one[work] / one[SCRIPT] for rounds in found.values() for one in rounds),
         ]
-        for work in found[arguments.only[0]][0]
+        for work in found[arguments.sets[0]][0]
     ]
     print(tabulate(rows, ["seconds", *found, "times the script"], floatfmt=".2f"))
 
