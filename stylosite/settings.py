@@ -1,4 +1,4 @@
-"""Settings come from the environment; docs/deploying.md lists the variables."""
+"""Settings come from the environment; docs/reference/deploying.md lists the variables."""
 
 from pathlib import Path
 from urllib.parse import urlsplit

@@ -1,1 +1,1 @@
-"""A project as one ZIP file, which another server can open. docs/publishing.md describes the format."""
+"""A project as one ZIP file, which another server can open. docs/guides/publishing.md describes the format."""

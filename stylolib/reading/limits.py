@@ -1,4 +1,4 @@
-"""How much one upload may ask of the server. docs/importing.md lists these for users."""
+"""How much one upload may ask of the server. docs/guides/importing.md lists these for users."""
 
 from stylolib.errors import Refusal
 

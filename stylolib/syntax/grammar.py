@@ -1,4 +1,4 @@
-"""Grammars, read from the files in `grammars/`. docs/syntax.md describes their format."""
+"""Grammars, read from the files in `grammars/`. docs/reference/syntax.md describes their format."""
 
 import hashlib
 import tomllib

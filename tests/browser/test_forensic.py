@@ -1,4 +1,4 @@
-"""The steps of docs/forensic.md."""
+"""The steps of docs/guides/forensic.md."""
 
 import hashlib
 import json

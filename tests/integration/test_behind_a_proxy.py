@@ -16,7 +16,7 @@ from tests.servers import environment_for, free_port, serving
 
 pytestmark = pytest.mark.long
 
-# The directives that docs/deploying.md gives.
+# The directives that docs/reference/deploying.md gives.
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr;
 events {}

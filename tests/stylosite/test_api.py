@@ -142,7 +142,7 @@ def test_the_docs_example(site, token, tmp_path):
     for seed, name in enumerate(["A_One", "A_Two", "B_Three", "B_Four", "Unknown_Five"]):
         (tmp_path / "texts" / f"{name}.txt").write_text(prose(int(name[0] != "A"), seed))
     example = re.search(
-        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/api.md").read_text(), re.S
+        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/reference/api.md").read_text(), re.S
     )[1]
     environment = os.environ | {"STYLOSITE_URL": f"{site.url}/", "STYLOSITE_TOKEN": token}
     printed = subprocess.check_output(

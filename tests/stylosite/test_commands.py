@@ -74,8 +74,8 @@ def test_a_refusal_is_one_line(site, folders, arguments, reason):
 
 
 def test_the_options_page_is_current():
-    page = Path(__file__).parents[2] / "docs" / "options.md"
-    assert page.read_text() == reference_page(), "run: stylosite options > docs/options.md"
+    page = Path(__file__).parents[2] / "docs/reference/options.md"
+    assert page.read_text() == reference_page(), "run: stylosite options > docs/reference/options.md"
 
 
 def test_the_questioned_texts_can_be_split_and_follow_their_files(site, folders):

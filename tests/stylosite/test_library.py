@@ -39,7 +39,7 @@ print(sorted({"sklearn", "pandas", "spacy", "django"} & sys.modules.keys()))
 
 
 def test_the_manuals_code_runs_and_prints_what_it_says(python, site, token):
-    page = (Path(__file__).parents[2] / "docs/library.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/library.md").read_text()
     code = "\n".join(re.findall(r"```python\n(.*?)```", page, re.S))
     last = "import sys; print('django' in sys.modules)"
     printed = python(f"{code}\n{last}", STYLOSITE_URL=site.url, STYLOSITE_TOKEN=token)

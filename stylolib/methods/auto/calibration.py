@@ -11,7 +11,7 @@ from stylolib.text.counts import Floats
 from stylolib.validation.calibration import balanced, inverse_temperature, quantile
 from stylolib.validation.intervals import effective_size
 
-# docs/auto.md says what these were chosen on.
+# docs/guides/auto.md says what these were chosen on.
 OUTSIDERS_ACCEPTED = 0.05
 INSIDERS_REJECTED = 0.01
 SCATTERS_FROM_MIDDLE = 2.3

@@ -13,7 +13,7 @@ from stylolib.methods.auto.views import LINES
 from stylolib.methods.subjects import Coverage, least_share_on_own_subject
 from stylolib.text.counts import Floats
 
-# docs/auto.md says what these were chosen on.
+# docs/guides/auto.md says what these were chosen on.
 LEAST_PROBABILITY, LEAST_FOR_MESSAGES = 0.9, 0.92
 # In log odds: a line that prefers a rival by less than the first is undecided, and by more than the second objects.
 UNDECIDED, OBJECTION = 0.3, 2
