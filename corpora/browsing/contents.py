@@ -21,6 +21,9 @@ def contents(version: Version, marks: list[int]) -> dict[str, Any]:
     def count(spans: Any) -> int:
         return int(np.diff(np.searchsorted(starts, [span[:2] for span in spans])).sum())
 
+    def per_cent(spans: Any) -> float:
+        return 100 * int(structure.mask(spans)[starts].sum()) / max(len(starts), 1)
+
     speakers = sorted(
         ((name, count(own)) for name, own in structure.speakers.items()), key=lambda own: -own[1]
     )
@@ -28,8 +31,8 @@ def contents(version: Version, marks: list[int]) -> dict[str, Any]:
         "ways": ways_to_split(structure),
         "parts": [(part, count([part])) for part in structure.parts()[:MOST_PARTS]],
         "speakers": speakers[:MOST_SPEAKERS],
-        "verse": 100 * structure.mask(structure.lines)[starts].mean(),
-        "speech": 100 * structure.mask(structure.speeches)[starts].mean(),
+        "verse": per_cent(structure.lines),
+        "speech": per_cent(structure.speeches),
         "marks": [
             (mark, structure.text[mark : mark + QUOTED], [other for other in marks if other != mark])
             for mark in marks

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylolib.text.tokens import Tokens
 from stylolib.text.words import word_mask
@@ -54,7 +55,9 @@ def fingerprint(words: Tokens) -> bytes:
 
 
 def _changes(hashes: np.ndarray) -> np.ndarray:
-    return hashes[np.concatenate([[True], hashes[1:] != hashes[:-1]])]
+    is_new: NDArray[np.bool_] = np.ones(len(hashes), bool)
+    is_new[1:] = hashes[1:] != hashes[:-1]
+    return hashes[is_new]
 
 
 def overlaps(fingerprints: Sequence[bytes]) -> list[Overlap]:
@@ -77,7 +80,8 @@ def _shared(one: np.ndarray, other: np.ndarray) -> int:
 def _candidates(sets: list[np.ndarray]) -> list[tuple[int, int]]:
     everything = np.concatenate([np.zeros(0, _HASH), *sets])
     everything.sort()
-    repeated = np.unique(everything[1:][everything[1:] == everything[:-1]])
+    is_repeat: NDArray[np.bool_] = everything[1:] == everything[:-1]
+    repeated = np.unique(everything[1:][is_repeat])
     if not len(repeated):
         return []
     from scipy import sparse

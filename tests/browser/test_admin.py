@@ -62,6 +62,7 @@ def test_a_curator_uploads_with_the_file_chooser(site, page, tmp_path):
     assert done.stdout.strip() == "('De Quincey', 'en') ('Lamb', 'en')"
 
 
+@pytest.mark.long
 def test_what_users_wrote_stays_text_throughout_the_admin(site, page):
     filled = site.stylosite("manage", "shell", "--no-imports", "-c", FILLING, cwd=Path(__file__).parents[2])
     ids = json.loads(filled.stdout)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -66,6 +67,7 @@ def serious_findings(page):
     return found
 
 
+@pytest.mark.long
 def test_every_question_is_answered_with_no_choices_on_accessible_pages(page):
     findings = serious_findings(page)
     project = project_with_texts(page, "Every question")

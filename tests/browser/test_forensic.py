@@ -6,6 +6,7 @@ import mailbox
 from email.message import EmailMessage
 
 import pypdfium2
+import pytest
 from playwright.sync_api import expect
 
 import stylosite
@@ -103,6 +104,7 @@ def test_from_a_mailbox_to_a_courts_report(page, site, tmp_path):
     expect(page.get_by_text("every number agrees")).to_be_visible(timeout=90_000)
 
 
+@pytest.mark.long
 def test_a_batch_of_claims_against_another_corpus_s_writers(page, site, token, tmp_path):
     """Each writer is known from one text, and one reference text is a copy of an essay."""
     claims = {"own": (0, "A"), "bought": (5, "B")}

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_corpus import new_corpus
@@ -5,6 +6,7 @@ from tests.browser.test_corpus import new_corpus
 POLISH = "Rybacy wrócili wieczorem do domu, a ich dzieci czekały na brzegu z psami. Kobiety naprawiały sieci."
 
 
+@pytest.mark.long
 def test_a_language_is_added_to_a_running_site(page, site):
     new_corpus(page, site)
     corpus = page.url

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import Expect
 
 from tests.building import prose
@@ -17,6 +18,7 @@ def follow(page, name):
     press(page, name, "link")
 
 
+@pytest.mark.long
 def test_two_people_go_from_an_invitation_to_a_discussed_result(page, new_page):
     owner, colleague, reviewer = page, new_page(), new_page()
     follow(owner, "New project")

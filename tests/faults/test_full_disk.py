@@ -30,6 +30,7 @@ def fill(disk):
             filler.write(bytes(2**20))
 
 
+@pytest.mark.long
 def test_a_full_disk_is_named_everywhere_and_damages_nothing(disk, tmp_path):
     bulky = base64.b64encode(random.Random(0).randbytes(3_000_000))
     (folder := tmp_path / "texts").mkdir()

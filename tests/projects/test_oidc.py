@@ -39,7 +39,11 @@ class Provider(BaseHTTPRequestHandler):
         assert (sent["code"], sent["client_secret"], "code_verifier" in sent) == ("granted", SECRET, True)
         claims = {"iss": self.server.issuer, "aud": CLIENT, "exp": time.time() + 60, **self.server.person}
         self.answer(
-            {"access_token": "access", "token_type": "Bearer", "id_token": jwt.encode(claims, SECRET)}
+            {
+                "access_token": "access",
+                "token_type": "Bearer",
+                "id_token": jwt.encode(claims, jwt.Key.load(SECRET, "HS256")),
+            }
         )
 
     def answer(self, data):

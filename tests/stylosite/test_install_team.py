@@ -29,6 +29,7 @@ def team(tmp_path):
         }
 
 
+@pytest.mark.long
 def test_a_worker_with_its_own_home_does_the_work_of_a_site_that_has_none(team, tmp_path):
     port = free_port()
     web_home, worker_home = tmp_path / "web", tmp_path / "worker"

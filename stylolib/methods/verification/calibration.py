@@ -61,7 +61,8 @@ def discounted(trials: Sequence[Trial]) -> list[Trial]:
     others = [trial.scores for trial in trials if not trial.same]
     if not halves or not others:
         return list(trials)
-    mean, lead = np.mean(halves, axis=0), np.maximum(np.mean(halves, axis=0) - np.mean(others, axis=0), 0)
+    mean, others_mean = np.mean(halves, axis=0), np.mean(others, axis=0)
+    lead = np.maximum(mean - others_mean, 0)
     # The lead varies from work to work, and that part of the halves' variance shrinks with it.
     noise = np.minimum(np.var(others, axis=0) / np.maximum(np.var(halves, axis=0), 1e-12), 1)
     scale, lowered = np.sqrt(noise + LEAD_KEPT**2 * (1 - noise)), mean - (1 - LEAD_KEPT) * lead

@@ -56,5 +56,6 @@ class Imposters:
     ) -> NDArray:
         spread = self.known[np.concatenate([own, pool])].std(axis=0)
         tables = self.tested[list(rows)], self.known[own], self.known[pool]
-        texts, mine, others = (table[:, spread > 0] / spread[spread > 0] for table in tables)
+        varies: NDArray[np.bool_] = spread > 0
+        texts, mine, others = (table[:, varies] / spread[varies] for table in tables)
         return share_won(texts, mine, others, random)[:, None]

@@ -74,7 +74,8 @@ def _tokenise_each(nlp: Language, chunks: list[str]) -> tuple[NDArray, NDArray, 
 
 def _tokenise_some(nlp: Language, chunks: tuple[str, ...]) -> tuple[NDArray, NDArray, NDArray, NDArray]:
     table = nlp.tokenizer("\n".join(chunks)).to_array([*ATTRIBUTES, "IDX", "LENGTH", "IS_SPACE"])
-    table = table[table[:, -1] == 0]
+    is_visible: NDArray[np.bool_] = table[:, -1] == 0
+    table = table[is_visible]
     positions, lengths = table[:, -3:-1].astype(int).T
     chunk_starts = np.cumsum([0, *(len(chunk) + 1 for chunk in chunks)])
     owners = np.searchsorted(chunk_starts, positions, side="right") - 1
