@@ -22,6 +22,7 @@ def result(site, *arguments):
     return json.loads(finished.stdout)
 
 
+@pytest.mark.long
 def test_replicate_savoy(site):
     accuracy = result(site, "replicate", "savoy", CORPORA)["accuracy"]
     for column, figures in INDEPENDENT.items():
