@@ -13,6 +13,7 @@ BENCHMARKS = {
     "default_question": True,
     "scaling": True,
     "interfaces": True,
+    "experiments": True,
     "workers": True,
     "reading": True,
     "tagging": True,

@@ -64,9 +64,9 @@ class Site:
 
 
 @contextmanager
-def serving(env, *arguments, **options):
+def serving(env, *arguments, program=STYLOSITE, **options):
     """Run `stylosite serve` on a free port until the block ends."""
-    command = [*STYLOSITE, "serve", "--port", "0", *arguments]
+    command = [*program, "serve", "--port", "0", *arguments]
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             links = (found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
