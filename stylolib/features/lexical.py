@@ -1,7 +1,7 @@
 """Graham-style lexical features: the eight rows of Hirst and Feiguina's Table 2."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -154,9 +154,25 @@ class CharacterEntropy(Extractor):
 
     def count(self, document: Document, spans: Spans) -> Counts:
         texts = [" ".join(document.text[start:end].split()) for start, end in spans]
+        short = [text for text in texts if len(text) < 2 * JUOLA_WINDOW]
         # A sample shorter than two windows is measured over its second half.
-        tails = [lengths[min(JUOLA_WINDOW, len(lengths) // 2) :] for lengths in match_lengths(texts)]
+        halves = (lengths[len(lengths) // 2 :] for lengths in (match_lengths(short) if short else []))
+        long = _after_first_window(document, [text for text in texts if len(text) >= 2 * JUOLA_WINDOW])
+        tails = (next(halves if len(text) < 2 * JUOLA_WINDOW else long) for text in texts)
         return as_counts({"Juola's match length": np.array([t.sum() / max(len(t), 1) for t in tails])})
+
+
+def _after_first_window(document: Document, passages: Sequence[str]) -> Iterator[NDArray]:
+    """Their match lengths are the whole text's, up to their end. Those are stored, for blocks of every size."""
+    whole, at = " ".join(document.text.split()), 0
+    keys = {document: f"match lengths v{CharacterEntropy.version}"}
+    [stored] = document.store.remember(
+        "words", keys, lambda _: match_lengths([whole])[0].astype("<i2").tobytes()
+    )
+    for passage in passages:
+        at = found if (found := whole.find(passage, at)) >= 0 else whole.index(passage)
+        lengths = np.frombuffer(stored, "<i2")[at + JUOLA_WINDOW : at + len(passage)]
+        yield np.minimum(lengths, np.arange(len(lengths), 0, -1))
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import linalg
 
 from stylolib.cautions import caution
 from stylolib.text.counts import Floats, Indices
@@ -15,15 +16,17 @@ from stylolib.text.counts import Floats, Indices
 # A machine is done when its gradient is this share of its weights. They are then at least as near the best.
 TOLERANCE = 0.01
 MOST_STEPS = 2000
+# Against errors of single precision, this share of its trace is added to a Hessian's diagonal.
+ROUNDING = 1e-6
 
 Singles = NDArray[np.float32]
 
 
 class _Coordinates:
-    """The space of the weights. Each array has a row for each machine."""
+    """The space of the weights. Each array has a row for each machine. `factor` is of the preconditioner."""
 
-    def __init__(self, vectors: Singles) -> None:
-        self.vectors = vectors
+    def __init__(self, vectors: Singles, factor: Singles | None = None) -> None:
+        self.vectors, self.factor = vectors, factor
 
     def sums(self, shares: Singles) -> Singles:
         return shares @ self.vectors
@@ -33,6 +36,11 @@ class _Coordinates:
 
     def dots(self, these: Singles, those: Singles) -> Singles:
         return _dots(these, those)
+
+    def preconditioned(self, descent: Singles) -> Singles:
+        if self.factor is None:
+            return descent
+        return linalg.cho_solve((self.factor, False), descent.T, check_finite=False).T
 
 
 class _Span(_Coordinates):
@@ -52,9 +60,20 @@ class LinearSvm:
     def __init__(self, cost: float, tolerance: float = TOLERANCE) -> None:
         self.cost, self.tolerance = cost, tolerance
 
-    def fit(self, vectors: Floats, owners: Indices, sample_weight: Floats) -> Self:
-        """`owners` count from 0. With two, there is one machine, and it is the second's."""
-        space = _Coordinates(np.asarray(vectors, np.float32))
+    def fit(
+        self, vectors: NDArray, owners: Indices, sample_weight: Floats, products: Singles | None = None
+    ) -> Self:
+        """`owners` count from 0. With two, there is one machine, and it is the second's.
+
+        The columns' weighted inner `products` save most of the steps: at the usual cost nearly all blocks lie inside
+        every margin, so the machines nearly share one Hessian.
+        """
+        factor = None
+        if products is not None:
+            hessian = np.float32(2 * self.cost) * products
+            hessian[np.diag_indices(len(hessian))] += 1 + ROUNDING * np.trace(hessian)
+            factor = linalg.cholesky(hessian.T, overwrite_a=True, check_finite=False)
+        space = _Coordinates(np.asarray(vectors, np.float32), factor)
         self.coef_ = self._weights(space, owners, sample_weight).astype(float)
         return self
 
@@ -76,7 +95,8 @@ def _minimise(space: _Coordinates, signs: Singles, costs: Singles, tolerance: fl
     # How far each block falls short of its margin; it is negative beyond the margin.
     shortfalls = np.ones_like(signs)
     signed_costs, dots = signs * costs, space.dots
-    direction = descent = space.sums(signed_costs)
+    descent = space.sums(signed_costs)
+    direction = steepest = space.preconditioned(descent)
     weights = np.zeros_like(descent)
     for _ in range(MOST_STEPS):
         if np.all(dots(descent, descent) <= tolerance**2 * dots(weights, weights)):
@@ -87,8 +107,9 @@ def _minimise(space: _Coordinates, signs: Singles, costs: Singles, tolerance: fl
         weights += length * direction
         shortfalls -= length * gains
         former, descent = descent, space.sums(signed_costs * np.maximum(shortfalls, 0)) - weights
-        turn = dots(descent, descent - former) / _positive(dots(former, former))
-        direction = descent + np.maximum(turn, 0) * direction
+        slope, steepest = dots(steepest, former), space.preconditioned(descent)
+        turn = dots(steepest, descent - former) / _positive(slope)
+        direction = steepest + np.maximum(turn, 0) * direction
     else:
         caution(
             f"The support vector machine stopped after {MOST_STEPS:,} steps, short of its best boundary, so its "

@@ -86,15 +86,16 @@ class Nearest(Attributor):
         return groups @ self.transform(known) / np.maximum(groups.sum(axis=1, keepdims=True), 1)
 
 
+NO_DIFFERENCE = "The known texts do not differ in any feature, so nothing tells their authors apart."
+
+
 class Standardiser:
     """z-scores by the sample standard deviation. A column that never varies says nothing and is dropped."""
 
     def fit(self, vectors: Floats) -> Self:
         self.varies_ = (vectors != vectors[:1]).any(axis=0)
         if not self.varies_.any():
-            raise Refusal(
-                "The known texts do not differ in any feature, so nothing tells their authors apart."
-            )
+            raise Refusal(NO_DIFFERENCE)
         self.mean_ = vectors.mean(axis=0)[self.varies_]
         centred = self._centred(vectors)
         self.deviation_ = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (len(vectors) - 1))

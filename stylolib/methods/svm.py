@@ -1,103 +1,29 @@
 """A support vector machine over standardised features of blocks, as Hirst and Feiguina use it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 from scipy import sparse
 
-from stylolib.errors import Refusal
 from stylolib.features.options import BlockSize, MostFrequent, VectorOptions
 from stylolib.features.richness import ratio
 from stylolib.features.syntactic import Labels
 from stylolib.methods import label_bigrams
 from stylolib.methods.answers import Answer
 from stylolib.methods.base import Attributor, Method
-from stylolib.methods.linear_svm import LinearSvm
-from stylolib.methods.nearest import Standardiser
-from stylolib.options import Options
+from stylolib.methods.machine import Machine, MachineOptions, Training
 from stylolib.reports.schema import Block, Cell, Section, Shading, Stretch, Table
 from stylolib.syntax import Parse, parse_of
 from stylolib.text.counts import Floats, Indices
 from stylolib.text.documents import Document
 from stylolib.text.samples import Samples
 
-# Training with a kernel takes time in the square of the number of blocks.
-MOST_KERNEL_BLOCKS = 10_000
-SHORT_LIST = 20
 MOST_TEXTS_SHADED = 10
 FEATURES_SHOWN = 12
-
-
-class MachineOptions(Options):
-    kernel: Literal["linear", "polynomial", "radial"] = Field(
-        "linear", title="Kernel", description="The shape of the boundary between authors."
-    )
-    cost: float = Field(
-        0.5,
-        ge=0.001,
-        le=1000,
-        title="Cost of errors",
-        description="Higher values fit the known blocks more closely. It is scaled by the number of features.",
-    )
-    degree: int = Field(2, ge=2, le=5, title="Degree", description="For the polynomial kernel only.")
-
-
-class Machine:
-    """Scaling and classifier, on plain vectors. Each author weighs the same, however much they wrote."""
-
-    def __init__(self, options: MachineOptions) -> None:
-        self.options = options
-
-    def fit(
-        self, vectors: Floats, authors: NDArray[np.str_], widths: Sequence[int], trust: Floats | float = 1
-    ) -> Self:
-        """`widths` says how many of the columns each feature set has. `trust` weighs each column."""
-        self.classes_, owners, sizes = np.unique(authors, return_inverse=True, return_counts=True)
-        weights = len(owners) / len(sizes) / sizes[owners]
-        self.scale_ = Standardiser().fit(vectors)
-        # The origin lies midway between the authors, so the linear boundary needs no intercept.
-        self.scale_.mean_ = (weights @ vectors / len(vectors))[self.scale_.varies_]
-        # Features from a long list count for less each, or they would drown those from a short one.
-        emphasis = (trust * np.repeat(np.maximum(widths, SHORT_LIST) ** -0.25, widths))[self.scale_.varies_]
-        self.emphasis_ = emphasis / np.sqrt(np.mean(emphasis**2))
-        scaled, cost = self._scaled(vectors), self.options.cost
-        if self.options.kernel == "linear":
-            # Dividing the cost makes one setting suit five features and five thousand.
-            self.svm_ = LinearSvm(cost / scaled.shape[1])
-        elif len(vectors) > MOST_KERNEL_BLOCKS:
-            raise Refusal(
-                f"The {self.options.kernel} kernel takes at most {MOST_KERNEL_BLOCKS:,} blocks, and there are "
-                f"{len(vectors):,}: choose longer blocks or the linear kernel."
-            )
-        else:
-            from sklearn.svm import SVC
-
-            kernel = "poly" if self.options.kernel == "polynomial" else "rbf"
-            self.svm_ = SVC(C=cost, kernel=kernel, degree=self.options.degree, coef0=1)
-        self.svm_.fit(scaled, owners, sample_weight=weights)
-        return self
-
-    def scores(self, vectors: Floats) -> Floats:
-        scores = self.svm_.decision_function(self._scaled(vectors))
-        return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-
-    def predict(self, vectors: Floats) -> NDArray[np.str_]:
-        return self.classes_[self.scores(vectors).argmax(axis=1)]
-
-    def weights(self) -> Floats:
-        """Authors by features, for the linear kernel: what a standard deviation more adds to a score."""
-        own = self.svm_.coef_ * self.emphasis_
-        weights = np.zeros((len(self.classes_), len(self.scale_.varies_)))
-        weights[:, self.scale_.varies_] = np.vstack([-own, own]) if len(own) == 1 else own
-        return weights
-
-    def _scaled(self, vectors: Floats) -> Floats:
-        scaled = self.scale_.transform(vectors)
-        return np.multiply(scaled, self.emphasis_, out=scaled)
 
 
 def evenness(frequencies: Floats, works: Indices) -> Floats:
@@ -119,7 +45,7 @@ class SvmAttributor(Attributor):
         if self.spec.discount_topics:
             words = np.repeat([own == self.spec.word_set() for own in self.vectoriser_.sets], widths)
             trust[words] = evenness(vectors[:, words], known.works)
-        self.machine_ = Machine(self.spec).fit(vectors, authors, widths, trust)
+        self.machine_ = Machine(self.spec).fit(Training(vectors, authors), widths, trust)
         self.classes_, self.known_ = self.machine_.classes_, known
         return self
 

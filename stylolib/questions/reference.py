@@ -9,7 +9,7 @@ from stylolib.features.catalogue import SetOptions
 from stylolib.features.options import VectorOptions
 from stylolib.features.selection import SelectionOptions
 from stylolib.features.terms import TermOptions
-from stylolib.methods.svm import MachineOptions
+from stylolib.methods.machine import MachineOptions
 from stylolib.options import Options
 from stylolib.questions import specs
 from stylolib.questions.base import Experiment

@@ -15,6 +15,7 @@ from stylolib.text.tokens import Ints, Tokens
 from stylolib.text.words import JOINERS, tokenise, word_mask
 
 Layer = Literal["words", "tagged"]
+KEPT_TOGETHER = 2
 
 
 class Store(Protocol):
@@ -156,6 +157,10 @@ class MemoryStore:
 
     def __init__(self) -> None:
         self._contents: list[Content] = []
+        self._together: dict[Hashable, bytes] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_together": {}}
 
     def add(
         self,
@@ -226,7 +231,11 @@ class MemoryStore:
     def remember_together(
         self, layer: Layer, keys: Mapping[Document, str], compute: Callable[[], bytes]
     ) -> bytes:
-        return compute()
+        """Only the latest are kept: enough for several measures of one table."""
+        place = layer, *((self.content(text), text.language, key) for text, key in keys.items())
+        data = self._together.pop(place, None) or compute()
+        self._together = dict([*self._together.items(), (place, data)][-KEPT_TOGETHER:])
+        return data
 
 
 def title_of(name: str) -> str:

@@ -1,8 +1,9 @@
 """What Hirst and Feiguina's experiments share: blocks, folds, and a machine trained in each fold."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ from stylolib.features.catalogue import SetOptions, layer_for
 from stylolib.features.options import LONGEST_BLOCK, SHORTEST_BLOCK
 from stylolib.features.sets import FeatureSet, require_room
 from stylolib.methods.base import MANY_WORDS
-from stylolib.methods.svm import Machine, MachineOptions
+from stylolib.methods.machine import Machine, MachineOptions, Training
 from stylolib.pieces import in_pieces
 from stylolib.questions.base import Experiment, Study
 from stylolib.reports.schema import Block, Paragraph
@@ -44,13 +45,31 @@ class BlockFold:
     def machine(
         self, sets: Sequence[FeatureSet], labels: NDArray[np.str_], options: MachineOptions
     ) -> Machine:
-        vectors = self.vectors(sets, self.training)
-        return Machine(options).fit(vectors, labels[self.training], [len(self.terms[own]) for own in sets])
+        return next(self._machines(sets, [sets], labels, options))
 
     def predict(
-        self, sets: Sequence[FeatureSet], labels: NDArray[np.str_], options: MachineOptions
-    ) -> NDArray[np.str_]:
-        return self.machine(sets, labels, options).predict(self.vectors(sets, self.test))
+        self,
+        combinations: Collection[Sequence[FeatureSet]],
+        labels: NDArray[np.str_],
+        options: MachineOptions,
+    ) -> list[NDArray[np.str_]]:
+        """The answers of a machine for each combination of feature sets."""
+        sets = list(dict.fromkeys(chain.from_iterable(combinations)))
+        tested = self.vectors(sets, self.test)
+        return [machine.predict(tested) for machine in self._machines(sets, combinations, labels, options)]
+
+    def _machines(
+        self,
+        sets: Sequence[FeatureSet],
+        combinations: Iterable[Sequence[FeatureSet]],
+        labels: NDArray[np.str_],
+        options: MachineOptions,
+    ) -> Iterator[Machine]:
+        """Each takes vectors of all the `sets`, and reads its own."""
+        training = Training(self.vectors(sets, self.training), labels[self.training])
+        widths = [len(self.terms[features]) for features in sets]
+        for own in combinations:
+            yield Machine(options).fit(training, widths, np.repeat([each in own for each in sets], widths))
 
     def vectors(self, sets: Sequence[FeatureSet], rows: Indices) -> Floats:
         for features in sets:

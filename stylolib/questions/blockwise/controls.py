@@ -99,9 +99,8 @@ class Controls(BlockExperiment):
 
         def rights(number: int) -> list[NDArray[np.bool_]]:
             _, blocks, groups, fold = tests[number]
-            return [
-                BlockFold(blocks, fold.training, fold.test).predict(sets, groups, self) == groups[fold.test]
-            ]
+            (answers,) = BlockFold(blocks, fold.training, fold.test).predict([sets], groups, self)
+            return [answers == groups[fold.test]]
 
         outcomes: Outcomes = defaultdict(list)
         for (key, *_), (right,) in zip(tests, in_folds(rights, range(len(tests)), study), strict=True):

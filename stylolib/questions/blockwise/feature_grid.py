@@ -167,8 +167,7 @@ class FeatureGrid(RowsExperiment):
         sets, tests = self.row_sets(), self.tests(study)
 
         def every_row(test: BlockTest) -> list[NDArray[np.str_]]:
-            fold = test.block_fold()
-            return [fold.predict(own, test.blocks.authors, self) for own in sets.values()]
+            return test.block_fold().predict(sets.values(), test.blocks.authors, self)
 
         by_row = zip(*in_folds(every_row, tests, study), strict=True)
         return Grid(

@@ -73,7 +73,7 @@ class LearningCurve(RowsExperiment):
             for share in SHARES:
                 fold = BlockFold(test.blocks, _first_of_each(orders[test], authors, share), test.fold.test)
                 sizes.append(len(fold.training))
-                answers.append([fold.predict(own, authors, self) for own in sets.values()])
+                answers.append(fold.predict(sets.values(), authors, self))
             return [np.array(sizes), np.array(answers)]
 
         sizes, answers = zip(*in_folds(curves, tests, study), strict=True)

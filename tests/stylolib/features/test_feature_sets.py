@@ -134,6 +134,20 @@ def test_match_lengths_agree_with_a_plain_search(seed):
         ]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_blocks_match_length_owes_nothing_to_the_text_around_it(seed):
+    chance = random.Random(seed)
+    text = (prose(0, seed, 150).replace(". ", ".\n  ") + " la" * 200) * 3
+    starts = chance.sample(range(len(text) - 100), 12)
+    spans = [(start, min(start + chance.randrange(100, 1500), len(text))) for start in starts]
+    expected = []
+    for start, end in spans:
+        (lengths,) = lexical.match_lengths([" ".join(text[start:end].split())])
+        expected.append(lengths[min(256, len(lengths) // 2) :].mean())
+    counts = lexical.CharacterEntropy().count(MemoryStore().add(text, name="text"), spans)
+    assert counts.matrix.toarray().ravel() == pytest.approx(expected)
+
+
 @pytest.mark.parametrize("measures", lexical.WordMeasures.__subclasses__())
 def test_measures_of_many_texts_together_are_those_of_each_alone(measures):
     store = MemoryStore()

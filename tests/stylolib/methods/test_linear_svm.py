@@ -17,7 +17,8 @@ def test_two_points_by_hand():
 @pytest.mark.parametrize("authors", [2, 3, 8])
 @pytest.mark.parametrize("features", [1, 10, 150])
 @pytest.mark.parametrize("cost", [0.001, 0.5, 1000])
-def test_the_weights_are_liblinears(authors, features, cost):
+@pytest.mark.parametrize("preconditioned", [False, True])
+def test_the_weights_are_liblinears(authors, features, cost, preconditioned):
     random = np.random.default_rng([authors, features])
     owners = np.append(np.arange(authors), random.integers(authors, size=100))
     vectors = random.normal(size=(authors, features))[owners] / 3 + random.normal(
@@ -26,7 +27,8 @@ def test_the_weights_are_liblinears(authors, features, cost):
     weights = random.uniform(0.2, 3, len(owners))
     exact = LinearSVC(C=cost / features, fit_intercept=False, dual=False, tol=1e-8, max_iter=10_000)
     expected = exact.fit(vectors, owners, sample_weight=weights).coef_
-    found = LinearSvm(cost / features).fit(vectors, owners, weights).coef_
+    products = (vectors.T * weights @ vectors).astype(np.float32) if preconditioned else None
+    found = LinearSvm(cost / features).fit(vectors, owners, weights, products).coef_
     errors = np.linalg.norm(found - expected, axis=1) / np.linalg.norm(expected, axis=1)
     assert errors.max() <= 1.1 * TOLERANCE
 

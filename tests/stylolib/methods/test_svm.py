@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from stylolib.errors import Refusal
-from stylolib.methods import svm
-from stylolib.methods.svm import Machine, MachineOptions, Svm, evenness
+from stylolib.methods import machine as machines
+from stylolib.methods.machine import Machine, MachineOptions, Training
+from stylolib.methods.svm import Svm, evenness
 from stylolib.text.documents import MemoryStore
 from tests.parsed import JOINED, PLAIN, document, two_authors, written
 
@@ -17,7 +18,7 @@ def clouds(centres, sizes, seed=0):
 @pytest.mark.parametrize("kernel", ["linear", "polynomial", "radial"])
 def test_each_kernel_separates_three_authors(kernel):
     centres = np.eye(3) * 8
-    machine = Machine(MachineOptions(kernel=kernel)).fit(*clouds(centres, [30] * 3), [3])
+    machine = Machine(MachineOptions(kernel=kernel)).fit(Training(*clouds(centres, [30] * 3)), [3])
     assert machine.predict(centres).tolist() == ["A", "B", "C"]
 
 
@@ -25,26 +26,34 @@ def test_only_a_curved_boundary_encloses_an_author():
     vectors, groups = clouds([[-8], [0], [8]], [50, 100, 50])
     authors = np.where(groups == "B", "inner", "outer")
     for kernel, low, high in (("linear", 0.3, 0.7), ("radial", 0.97, 1), ("polynomial", 0.97, 1)):
-        machine = Machine(MachineOptions(kernel=kernel)).fit(vectors, authors, [1])
+        machine = Machine(MachineOptions(kernel=kernel)).fit(Training(vectors, authors), [1])
         assert low <= (machine.predict(vectors) == authors).mean() <= high
 
 
 def test_a_prolific_author_gains_no_ground():
-    machine = Machine(MachineOptions()).fit(*clouds([[0], [2]], [3000, 100]), [1])
+    machine = Machine(MachineOptions()).fit(Training(*clouds([[0], [2]], [3000, 100])), [1])
     assert machine.predict(np.array([[0.8], [1.2]])).tolist() == ["A", "B"]
 
 
 def test_weights_skip_constant_columns_and_ignore_units():
     vectors, authors = clouds([[0, 0, 0], [0, 3, 0]], [200, 200])
-    weights = Machine(MachineOptions()).fit(vectors * [0, 1e-6, 1e6], authors, [3]).weights()
+    weights = Machine(MachineOptions()).fit(Training(vectors * [0, 1e-6, 1e6], authors), [3]).weights()
     assert weights[1, 0] == 0
     assert weights[1, 1] == -weights[0, 1] > 4 * abs(weights[1, 2])
 
 
+def test_a_machine_on_some_columns_is_one_that_never_saw_the_others():
+    vectors, authors = clouds(np.eye(3, 6) + np.eye(3, 6, 3), [60] * 3)
+    some = Machine(MachineOptions()).fit(Training(vectors, authors), [2, 4], np.repeat([0, 1], [2, 4]))
+    alone = Machine(MachineOptions()).fit(Training(vectors[:, 2:], authors), [4])
+    assert some.scores(vectors) == pytest.approx(alone.scores(vectors[:, 2:]), abs=1e-4)
+    assert not some.weights()[:, :2].any()
+
+
 def test_too_many_blocks_for_a_kernel_are_refused(monkeypatch):
-    monkeypatch.setattr(svm, "MOST_KERNEL_BLOCKS", 10)
+    monkeypatch.setattr(machines, "MOST_KERNEL_BLOCKS", 10)
     with pytest.raises(Refusal, match="at most 10 blocks"):
-        Machine(MachineOptions(kernel="radial")).fit(*clouds([[0], [2]], [6, 6]), [1])
+        Machine(MachineOptions(kernel="radial")).fit(Training(*clouds([[0], [2]], [6, 6])), [1])
 
 
 def test_evenness_compares_works_whatever_their_length():
