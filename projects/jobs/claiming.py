@@ -43,16 +43,18 @@ def awaited_units() -> QuerySet[Unit]:
 def next_units(*, eager: bool = False, **only: Any) -> list[int]:
     """The free units that have the first places, and background ones only if there are no others.
 
-    Unless `eager`, background work waits for a lull, since a question often follows an upload at once.
+    Unless `eager`, background work waits for a lull, since a question often follows an upload at once, and a run
+    borrows the cores of idle processes.
     """
     free = ready().exclude(pk__in=held()).filter(**only).order_by("place", "pk").values_list("pk", flat=True)
     if urgent := list(free.filter(job__priority__lt=Job.Priority.BACKGROUND)[:CANDIDATES]):
         return urgent
     if not eager:
         now = timezone.now()
-        latest = Job.objects.filter(priority__lt=Job.Priority.BACKGROUND).only("created").last()
-        wait = LONGEST_WAIT if latest and latest.created > now - LULL else LULL
-        free = free.filter(job__created__lt=now - wait)
+        awaited = Job.objects.filter(priority__lt=Job.Priority.BACKGROUND)
+        latest = awaited.only("created").last()
+        is_busy = latest and (latest.created > now - LULL or awaited.filter(finished=None).exists())
+        free = free.filter(job__created__lt=now - (LONGEST_WAIT if is_busy else LULL))
     return list(free[:CANDIDATES])
 
 

@@ -82,6 +82,11 @@ def claims(worker: str) -> set[Claim]:
         return set(map(Claim._make, cursor.fetchall()))
 
 
+def idle_processes(worker: str) -> int:
+    processes = sum(own.processes for own in workers() if own.name == worker)
+    return max(processes - len(claims(worker)), 0)
+
+
 def _name_connection(name: str) -> None:
     settings = _KEEP_ALIVE | {"application_name": name}
     with connection.cursor() as cursor:

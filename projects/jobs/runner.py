@@ -20,6 +20,7 @@ from projects.models import Job, Unit
 from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
 from stylolib.errors import Refusal
 from stylolib.pieces import shared_by
+from stylolib.threads import on_cores
 
 MOST_CRASHES = 5
 # Restarts and outages are seldom the unit's doing, so it may outlive many more of those.
@@ -98,7 +99,7 @@ def run_first(candidates: Iterable[int], worker: str) -> bool:
     for pk in candidates:
         with claimed(pk) as unit:
             if unit:
-                if reason := _begin(unit, worker) or _run(unit):
+                if reason := _begin(unit, worker) or _run(unit, worker):
                     end(unit.job, Job.State.FAILED, reason)
                 return True
     return False
@@ -134,10 +135,13 @@ def _crashed(unit: Unit) -> bool:
     return any(alive.name == unit.worker and alive.since < unit.started for alive in roster.workers())
 
 
-def _run(unit: Unit) -> str | None:
+def _run(unit: Unit, worker: str) -> str | None:
     """Give the reason if the job must fail."""
     try:
-        with shared_by(lambda pieces: Owner(unit, pieces).outcomes()):
+        with (
+            shared_by(lambda pieces: Owner(unit, pieces).outcomes()),
+            on_cores(lambda: 1 + roster.idle_processes(worker)),
+        ):
             output = ACTIONS[unit.action](UnitContext(unit), **unit.arguments)
         _complete(unit, output)
     except Cancelled:

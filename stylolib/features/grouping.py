@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 
-def summing(groups: NDArray, weights: NDArray) -> sparse.csr_array:
+def summing(groups: NDArray, weights: NDArray) -> sparse.csc_array:
     numbers = np.unique(groups, return_inverse=True)[1].astype(np.int32)
-    return sparse.csr_array((weights, (numbers, np.arange(len(groups), dtype=np.int32))))
+    return sparse.csc_array((weights, (numbers, np.arange(len(groups), dtype=np.int32))))
 
 
-def averaging(groups: NDArray, sizes: NDArray) -> sparse.csr_array:
+def averaging(groups: NDArray, sizes: NDArray) -> sparse.csc_array:
     numbers = np.unique(groups, return_inverse=True)[1]
     return summing(numbers, sizes / np.bincount(numbers, sizes)[numbers])

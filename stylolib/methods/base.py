@@ -12,7 +12,7 @@ from stylolib.editions.typists import Typing
 from stylolib.methods.answers import Answer
 from stylolib.options import Options
 from stylolib.reports.schema import Section
-from stylolib.text.counts import Floats
+from stylolib.text.counts import Floats, Indices
 from stylolib.text.documents import Document
 from stylolib.text.samples import Samples
 
@@ -53,6 +53,10 @@ class Attributor(ABC):
         """If the method tests itself: passages of about this length from works it held out, and its answers."""
         return None
 
+    def held_out_windows(self, words: int) -> tuple[Samples, Indices, Floats] | None:
+        """If it tested itself: windows of about this length, one `Method.tested_step` apart, with folds and scores."""
+        return None
+
     def levelling(self) -> Levelling | None:
         """If the method levels editions: how it did."""
         return None
@@ -75,6 +79,8 @@ class Method(Options):
     scores_distance: ClassVar[bool] = False
     # Beyond this many works, validation holds out several at a time.
     max_folds: ClassVar[int] = 120
+    # If the method tests itself: the words from one passage of that test to the next.
+    tested_step: ClassVar[int] = 0
 
     @classmethod
     def most_folds(cls, works: int, words: int = 0) -> int:

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Self
 
 import numpy as np
 import scipy
 
-from stylolib.methods.base import Method
+from stylolib.methods.base import Attributor, Method
 from stylolib.pieces import in_pieces
 from stylolib.progress import Progress, silently
 from stylolib.text.counts import Floats, Indices
@@ -25,6 +26,8 @@ USUAL_STRETCH = 5000
 # A change is made dearer until the known works show fewer false boundaries than one in this many words.
 WORDS_A_FALSE_BOUNDARY = 30_000
 MOST_FOLDS, MOST_WORDS_TESTED, MOST_WORDS_READ = 3, 400_000, 1_500_000
+# Held-out windows may be this much longer or shorter than those that are asked for.
+SIZE_TOLERANCE = 0.13
 TRIAL_STRETCH, TRIAL_JOINS = 3000, 60
 LABEL_DOUBT = 0.001
 # In a text with scenes or chapters, this share of the changes is expected where one begins. It was not tuned.
@@ -175,20 +178,30 @@ def held_out_tracks(
     method: Method,
     documents: Sequence[Document],
     windows: Windows,
+    fitted: Callable[[], Attributor],
     *,
     seed: int,
     progress: Progress = silently,
-    meanwhile: Callable[[], object] = lambda: None,
 ) -> list[Track]:
-    """From whole works held out or, where there are too few, from each half of every text."""
+    """`fitted` gives the final model. Its own test serves if that can make windows of this size."""
+    candidates, share = authors_of(documents), max(MOST_WORDS_TESTED // len(documents), 20 * windows.size)
+    # Each text gives at least twenty windows, so of very many only some are read.
+    stride = math.ceil(sum(min(text.word_count, share) for text in documents) / MOST_WORDS_READ) or 1
+
+    def track(stretch: Sample, scores: Floats, fold: int) -> Track:
+        author = candidates.index(stretch.document.author or "")
+        return Track(author, scores, fold, windows.divisions(stretch, len(scores)))
+
+    step = method.tested_step
+    fits = step and math.isclose(round(windows.size / step) * step, windows.size, rel_tol=SIZE_TOLERANCE)
+    if fits and (tested := fitted().held_out_windows(windows.size)):
+        return list(starmap(track, _resampled(*tested, windows.step / step, share // step, stride)))
+
     known, parts = method.cut(documents), Samples.whole(documents)
     if can_hold_out_works(documents):
         dealt = folds(parts, most=MOST_FOLDS, seed=seed)
     else:
         parts, dealt = halves(parts, least=windows.size)
-    candidates, share = authors_of(documents), max(MOST_WORDS_TESTED // len(documents), 20 * windows.size)
-    # Each text gives at least twenty windows, so of very many only some are read.
-    stride = math.ceil(sum(min(text.word_count, share) for text in documents) / MOST_WORDS_READ) or 1
 
     def middles(fold: Fold) -> list[Sample]:
         return [spread(equal_parts(sample, share), 1)[0] for sample in parts.take(fold.test[::stride])]
@@ -198,16 +211,27 @@ def held_out_tracks(
         estimator = method.estimator(seed=seed).fit(training, training.authors)
         return [estimator.decision_function(Samples(windows.along(middle))) for middle in middles(fold)]
 
-    found = in_pieces(
-        scores, dealt, TESTING, progress, long=method.is_slow_on(documents), meanwhile=meanwhile
-    )
+    found = in_pieces(scores, dealt, TESTING, progress, long=method.is_slow_on(documents), meanwhile=fitted)
     return [
-        Track(
-            candidates.index(middle.document.author or ""), own, number, windows.divisions(middle, len(own))
-        )
+        track(middle, own, number)
         for number, fold in enumerate(dealt)
         for middle, own in zip(middles(fold), found[number], strict=True)
     ]
+
+
+def _resampled(
+    tested: Samples, folds: Indices, scores: Floats, step: float, most: int, stride: int
+) -> Iterator[tuple[Sample, Floats, int]]:
+    """The middle of each text, with a row every `step` of the tested windows.
+
+    Each row is the nearest window's. A mean of two would be less noisy than real windows are.
+    """
+    samples = list(tested)
+    for rows in np.split(np.arange(len(samples)), np.flatnonzero(np.diff(tested.texts)) + 1)[::stride]:
+        rows = rows[max(len(rows) - most, 0) // 2 :][:most]
+        first, last = samples[rows[0]], samples[rows[-1]]
+        nearest = np.rint(np.arange((len(rows) - 1) // step + 1) * step).astype(np.intp)
+        yield Sample(first.document, first.start, last.end), scores[rows[nearest]], int(folds[rows[0]])
 
 
 def _without(known: Samples, tested: Mapping[Document, Sample]) -> Iterator[Sample]:

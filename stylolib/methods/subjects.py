@@ -46,7 +46,7 @@ class Subjects:
         self.authors, owners = np.unique(authors, return_inverse=True)
         keys = (owners * len(known) + known.works)[sources]
         _, firsts, works = np.unique(keys, return_index=True, return_inverse=True)
-        by_work = averaging(works, np.ones(len(works))) @ self._vectors(counts)
+        by_work = averaging(works, np.ones(len(works))).tocsr() @ self._vectors(counts)
         owners, sizes = owners[sources][firsts], np.bincount(works).astype(float)
         sums = sparse.csr_array((sizes, (owners, np.arange(len(owners))))) @ by_work
         self.profiles = _unit(sums)
@@ -71,7 +71,7 @@ class Subjects:
     def likeness(self, samples: Samples) -> Floats:
         """Texts by authors: the mean cosine of each text's passages."""
         counts, sources = self._counted(samples, MOST_PASSAGES)
-        by_text = averaging(samples.texts[sources], np.ones(len(sources))) @ self._vectors(counts)
+        by_text = averaging(samples.texts[sources], np.ones(len(sources))).tocsr() @ self._vectors(counts)
         return (by_text @ self.profiles.T).toarray()
 
     def coverage(self, likeness: Floats, author: int) -> Coverage:

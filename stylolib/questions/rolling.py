@@ -81,7 +81,7 @@ class Rolling(ClosedSet, MethodExperiment):
 
         progress = study.between(0.4, 0.9)
         tracks = held_out_tracks(
-            self.method, study.known, self.windows, seed=self.seed, progress=progress, meanwhile=fitted
+            self.method, study.known, self.windows, fitted, seed=self.seed, progress=progress
         )
         if not tracks:
             raise Refusal(

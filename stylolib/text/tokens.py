@@ -24,7 +24,9 @@ def no_ints() -> Ints:
 
 def ranges(starts: NDArray, lengths: NDArray) -> NDArray[np.intp]:
     """So many consecutive numbers from each start, one range after another."""
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    numbers = np.repeat(starts - np.cumsum(lengths, dtype=np.intp) + lengths, lengths)
+    numbers += np.arange(len(numbers))
+    return numbers
 
 
 class Numbering(defaultdict[str, int]):

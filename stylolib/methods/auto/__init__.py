@@ -8,6 +8,7 @@ from pydantic import Field
 from stylolib.editions.options import EditionOptions
 from stylolib.editions.typists import Typist
 from stylolib.methods.auto.attributor import AutoAttributor
+from stylolib.methods.auto.blocks import BLOCK_WORDS
 from stylolib.methods.auto.streams import are_messages
 from stylolib.methods.auto.trials import MOST_FOLDS
 from stylolib.methods.base import Method
@@ -22,6 +23,7 @@ class Auto(EditionOptions, Method):
     name: ClassVar[str] = "auto"
     title: ClassVar[str] = "Auto"
     max_folds: ClassVar[int] = 10
+    tested_step: ClassVar[int] = BLOCK_WORDS
 
     use_tags: bool = Field(
         True,

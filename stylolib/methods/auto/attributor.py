@@ -104,6 +104,13 @@ class AutoAttributor(Attributor):
         trials = self._tested.held_out.passages(words)
         return Samples(trials.samples), self.classes_[trials.measures.scores.argmax(axis=1)]
 
+    def held_out_windows(self, words: int) -> tuple[Samples, Indices, Floats] | None:
+        if self._tested is None:
+            return None
+        held_out = self._tested.held_out
+        trials = held_out.in_runs(max(round(words / BLOCK_WORDS), 1), step=1)
+        return Samples(trials.samples), held_out.folds[trials.layout.works], trials.measures.scores
+
     def levelling(self) -> Levelling:
         return self.preparation_.levelling
 

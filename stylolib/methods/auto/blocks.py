@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import batched, groupby
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from stylolib.features.hashed import HashedCounts, Tally, tally
-from stylolib.methods.auto.short_views import SHORT_VIEWS, Items
+from stylolib.features.hashed import HashedCounts, tally
+from stylolib.methods.auto.short_views import SHORT_VIEWS, Items, ShortView
 from stylolib.methods.auto.streams import Preparation, Stream
-from stylolib.methods.auto.views import VIEWS, WORDS_VIEW
+from stylolib.methods.auto.views import VIEWS, WORDS_VIEW, View
 from stylolib.text.counts import Floats, Indices
 from stylolib.text.cutting import equal_parts
 from stylolib.text.samples import Sample
 from stylolib.text.tokens import ranges
+from stylolib.threads import in_threads
 
 BLOCK_WORDS = 250
 STRETCH_WORDS = 35
@@ -33,13 +34,13 @@ class Stretches:
     @classmethod
     def count(cls, blocks: Sequence[Sample], preparation: Preparation) -> Self:
         samples, sources = cut(blocks, STRETCH_WORDS)
-        tallies: list[list[Tally]] = [[] for _ in SHORT_VIEWS]
-        for start in range(0, len(samples), STRETCHES_AT_ONCE):
-            items = Items(samples[start : start + STRETCHES_AT_ONCE], preparation)
-            for view, part in zip(SHORT_VIEWS, tallies, strict=True):
-                part.append(items.counted(view.units(items)))
+        batches = [Items(own, preparation) for own in batched(samples, STRETCHES_AT_ONCE, strict=False)]
         sizes = np.array([max(sample.word_count, 1) for sample in samples], float)
-        return cls(sources, sizes, list(map(HashedCounts.of, tallies)))
+
+        def counted(view: ShortView) -> HashedCounts:
+            return HashedCounts.of(items.counted(view.units(items)) for items in batches)
+
+        return cls(sources, sizes, in_threads(counted, SHORT_VIEWS, words=sizes.sum()))
 
     def of_blocks(self, blocks: Indices) -> Stretches:
         firsts, ends = np.searchsorted(self.sources, [blocks, blocks + 1])
@@ -63,16 +64,19 @@ class Blocks:
     def count(cls, blocks: Sequence[Sample], preparation: Preparation) -> Self:
         sizes = np.array([max(block.word_count, 1) for block in blocks]) / BLOCK_WORDS
         views = VIEWS[: WORDS_VIEW + 1] if preparation.messages else VIEWS
-        tallies: list[list[Tally]] = [[] for _ in views]
         texts = [list(own) for _, own in groupby(blocks, lambda block: block.document)]
         spans = ([(block.start, block.end) for block in own] for own in texts)
+        streams = []
         for stream in Stream.over(map(_covering, texts), preparation):
             places = [np.array(next(spans), np.int32) + shift for shift in stream.shifts]
-            edges = np.searchsorted(stream.starts, np.concatenate(places))
-            for view, part in zip(views, tallies, strict=True):
-                part.append(tally(view.runs(stream), edges))
+            streams.append((stream, np.searchsorted(stream.starts, np.concatenate(places))))
+            _ = stream.labels  # now, since the threads cannot reach the store
+
+        def counted(view: View) -> HashedCounts:
+            return _rooted(HashedCounts.of(tally(view.runs(own), edges) for own, edges in streams), sizes)
+
+        counts = in_threads(counted, views, words=sizes.sum() * BLOCK_WORDS)
         stretches = Stretches.count(blocks, preparation) if preparation.has_stretches else None
-        counts = [_rooted(HashedCounts.of(part), sizes) for part in tallies]
         return cls(sizes, counts, stretches, preparation.messages)
 
     def take(self, rows: Indices) -> Blocks:
@@ -88,13 +92,13 @@ def cut(samples: Iterable[Sample], words: int = BLOCK_WORDS) -> tuple[list[Sampl
     return [block for own in parts for block in own], np.repeat(np.arange(len(parts)), list(map(len, parts)))
 
 
-def unrooted(values: sparse.csr_array, sizes: Floats) -> sparse.csr_array:
+def unrooted(values: sparse.csc_array, sizes: Floats) -> sparse.csc_array:
     """The counts that these values of blocks were made from."""
-    squares, stretch = values.data.astype(float) ** 2, np.repeat(1 / sizes, np.diff(values.indptr))
+    squares, stretch = values.data.astype(float) ** 2, (1 / sizes).take(values.indices)
     counts = (squares + np.sqrt(np.maximum(squares**2 + 4 * squares * (1 - stretch), 0))) / (2 * stretch)
     # In a short block, two counts can give one value. A count of 1 gives the stretch itself.
     counts[np.isclose(values.data, stretch, rtol=1e-5)] = 1
-    return sparse.csr_array((counts.round(), values.indices, values.indptr), values.shape)
+    return sparse.csc_array((counts.round(), values.indices, values.indptr), values.shape)
 
 
 def _covering(blocks: list[Sample]) -> Sample:
@@ -107,6 +111,6 @@ def _rooted(counts: HashedCounts, sizes: Floats) -> HashedCounts:
     A single occurrence says only how often blocks have the term at all, so it is scaled in proportion.
     """
     values = counts.values
-    stretch = np.repeat((1 / sizes).astype(np.float32), np.diff(values.indptr))
+    stretch = (1 / sizes).astype(np.float32).take(values.indices)
     values.data *= stretch / np.sqrt(1 + (values.data - 1) * stretch)
     return counts

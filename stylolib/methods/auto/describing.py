@@ -72,7 +72,7 @@ def _in_block(
             first, last = int(runs.firsts[at]), int(runs.lasts[at])
             start, end = int(stream.starts[first]), int(stream.ends[last])
             if view.runs is views.labels:
-                labels = stream.labels()[0].values(at, at + views.LABELS_IN_RUN[kind])
+                labels = stream.labels[0].values(at, at + views.LABELS_IN_RUN[kind])
                 text = grammar_for(document.language).describe_run(labels)
             else:
                 text = " ".join(filter(None, (_token(view, stream, n) for n in range(first, last + 1))))

@@ -62,11 +62,15 @@ class Habits:
     def of(cls, known: Known, model: Model) -> Self:
         rates = {line: _rates(known, is_short, view) for line, is_short, view in _shown(model)}
         words = known.blocks.views[views.WORDS_VIEW]
-        values, most = words.values, np.zeros(len(words.terms), np.float32)
-        np.maximum.at(most, values.indices, values.data)
-        cells = np.flatnonzero(values.data == most[values.indices])
-        firsts = cells[np.unique(values.indices[cells], return_index=True)[1]]
-        return cls(rates, known.samples, words.terms, np.searchsorted(values.indptr, firsts, "right") - 1)
+        values = words.values
+        most = np.repeat(np.maximum.reduceat(values.data, values.indptr[:-1]), np.diff(values.indptr))
+        cells = np.flatnonzero(values.data == most)
+        return cls(
+            rates,
+            known.samples,
+            words.terms,
+            values.indices[cells[np.searchsorted(cells, values.indptr[:-1])]],
+        )
 
     def block_with(self, word: int) -> Sample:
         return self.samples[self.fullest[np.searchsorted(self.words, word)]]
@@ -154,7 +158,7 @@ def _rates(known: Known, is_short: bool, view: int) -> HashedCounts:
     else:
         table = blocks.views[view]
         counts = unrooted(table.values, blocks.sizes)
-    return HashedCounts(table.terms, sparse.csc_array(summing(authors, scales[authors]) @ counts))
+    return HashedCounts(table.terms, summing(authors, scales[authors]) @ counts)
 
 
 def _strongest(weighed: _Weighed, line: str) -> Iterator[tuple[int, Example]]:
@@ -181,7 +185,5 @@ def _column(by_column: sparse.csc_array, column: int) -> Floats:
 
 
 def _fullest_row(counts: HashedCounts, term: int) -> int | None:
-    cells = np.flatnonzero(counts.values.indices == columns_of(np.array([term]), counts.terms)[0])
-    if not len(cells):
-        return None
-    return int(np.searchsorted(counts.values.indptr, cells[counts.values.data[cells].argmax()], "right") - 1)
+    (column,) = columns_of(np.array([term]), counts.terms)
+    return int(_column(counts.values, column).argmax()) if column >= 0 else None

@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from stylolib.features.hashed import HashedCounts
 from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks, cut
-from stylolib.methods.auto.relevance import BLOCKS_IN_CHAPTER, FEWEST_WORKS, Layout, works_with
+from stylolib.methods.auto.relevance import BLOCKS_IN_CHAPTER, Layout, in_several_works
 from stylolib.methods.auto.streams import Preparation
 from stylolib.text.counts import Indices
 from stylolib.text.samples import Sample, Samples
@@ -38,8 +37,7 @@ class Known:
         blocks = Blocks.count(samples, preparation)
         layout = Layout(blocks.sizes, works[sources], authors[sources], known.works[sources])
         for view, table in enumerate(blocks.views):
-            shared = table.terms[works_with(table.values, layout) >= FEWEST_WORKS]
-            blocks.views[view] = HashedCounts(shared, table.with_terms(shared))
+            blocks.views[view] = table.only(in_several_works(table.values, layout))
         return cls(samples, blocks, layout, preparation)
 
 

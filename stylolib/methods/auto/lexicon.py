@@ -1,6 +1,5 @@
 """What much known text teaches in place of a tagger: which words are names, and which stand in like places."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.editions.usage import Usage
-from stylolib.features.hashed import Hashes
+from stylolib.features.hashed import MIXER
 from stylolib.text.counts import Indices
 from stylolib.text.tokens import Column
 
@@ -32,12 +31,8 @@ class WordClasses:
     numbers: dict[str, int]
 
     @classmethod
-    def of(cls, streams: Iterable[tuple[Column, Indices]]) -> Self:
-        """Each stream of words comes with the places at which its texts begin. The texts' order does not matter."""
-        parted = [
-            Column([*own.strings, "."], np.insert(own.ids, at, len(own.strings))) for own, at in streams
-        ]
-        words = Column.join([*parted, Column.of(["."])])
+    def of(cls, words: Column) -> Self:
+        """A full stop stands before and after each text, so that the texts' order does not matter."""
         uses = np.bincount(words.ids, minlength=len(words.strings)).tolist()
         keys = Column.of(
             [w if n >= FEWEST_USES else _ending(w) for w, n in zip(words.strings, uses, strict=True)]
@@ -53,10 +48,8 @@ class WordClasses:
         classes = _clusters(np.hstack([by_words, by_classes]) / 2**0.5, counts)
         return cls(dict(zip(map(keys.strings.__getitem__, order), classes.tolist(), strict=True)))
 
-    def hashed(self, words: Column) -> Hashes:
-        number = self.numbers.get
-        classes = [number(word) or number(_ending(word), 0) for word in words.strings]
-        return (np.array(classes, np.uint64) * np.uint64(0x9E3779B97F4A7C15))[words.ids]
+    def hash_of(self, word: str) -> int:
+        return (self.numbers.get(word) or self.numbers.get(_ending(word), 0)) * MIXER % 2**64
 
 
 def _ending(word: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylolib.errors import Refusal
-from stylolib.methods.auto.blocks import Blocks
+from stylolib.methods.auto.blocks import BLOCK_WORDS, Blocks
 from stylolib.methods.auto.measures import TOTALS, Measures, combination
 from stylolib.methods.auto.outliers import CommonWords
 from stylolib.methods.auto.regression import Regression, levelled, scores_without
@@ -17,6 +17,7 @@ from stylolib.methods.auto.short_model import MOST_ROWS, ShortModel
 from stylolib.methods.auto.short_views import SHORT_VIEWS
 from stylolib.methods.auto.views import LINES, VIEWS
 from stylolib.text.counts import Floats, Indices
+from stylolib.threads import in_threads
 
 # Beside the machines, the regressions have this part in a full block's score, and less in a shorter one's.
 REGRESSIONS_SHARE = 0.45
@@ -36,15 +37,16 @@ class Model:
     def fit(cls, blocks: Blocks, layout: Layout, rows: Indices) -> Self:
         """Learn from these rows alone, averaged as finely as all the rows would be."""
         own = layout.take(rows)
-        fitted = (
-            Regression.fit(
-                counts if len(rows) == len(layout.sizes) else counts.take(rows),
-                own,
-                view.rows * len(rows) / len(layout.sizes),
+
+        def regression(view: int) -> Regression | None:
+            counts, most_rows = blocks.views[view], VIEWS[view].rows * len(rows) / len(layout.sizes)
+            return Regression.fit(
+                counts if len(rows) == len(layout.sizes) else counts.take(rows), own, most_rows
             )
-            for view, counts in zip(VIEWS, [] if blocks.are_messages else blocks.views, strict=False)
-        )
-        regressions = {view: regression for view, regression in enumerate(fitted) if regression}
+
+        views = range(0 if blocks.are_messages else len(VIEWS))
+        fitted = in_threads(regression, views, words=own.sizes.sum() * BLOCK_WORDS)
+        regressions = {view: found for view, found in enumerate(fitted) if found}
         most_rows = MOST_ROWS * len(rows) / len(layout.sizes)
         short = ShortModel.fit(blocks.stretches.of_blocks(rows), own, most_rows) if blocks.stretches else None
         if not regressions and not short:

@@ -46,21 +46,22 @@ class Regression:
         del table
         if len(kept) < rows.shape[1]:
             rows = rows[:, kept]
-        means = rows.mean(axis=0)
-        rows.data *= scales[rows.indices]
+        means = np.full(rows.shape[0], 1 / rows.shape[0], np.float32) @ rows
+        rows.data *= np.repeat(scales, np.diff(rows.indptr))
         authors = layout.authors[np.unique(groups, return_index=True)[1]]
         targets = (authors[:, None] == np.unique(authors)).astype(np.float32)
-        inverse = _centred_inverse(gram(rows))
-        if inverse is None:
+        root = _root_of_inverse(gram(rows))
+        if root is None:
             return None
-        duals = inverse @ targets
+        duals = root.T @ (root @ targets)
         weights = rows.T @ duals
         weights *= scales[:, None]
-        offsets = means @ weights + _bias(inverse, duals, targets, layout)
+        offsets = means @ weights + _bias(root, duals, targets, layout)
         return cls(terms, means, weights, offsets, (targets.T @ duals).astype(float))
 
     def margins(self, table: HashedCounts) -> Floats:
-        return table.with_terms(self.terms) @ self.weights - self.offsets
+        own, places = table.shared_with(self.terms)
+        return table.values[:, own] @ self.weights.take(places, axis=0) - self.offsets
 
 
 def levelled(margins: NDArray, overlap: Floats) -> Floats:
@@ -85,17 +86,21 @@ def row_groups(layout: Layout, most_rows: float) -> Indices:
     return layout.authors * (numbers.max() + 1) + numbers
 
 
-def gram(rows: sparse.csr_array) -> NDArray[np.float32]:
+def gram(rows: sparse.csc_array) -> NDArray[np.float32]:
     """Common terms are multiplied fastest as dense arrays, and rare ones as sparse. Half of the products will do."""
-    common = np.bincount(rows.indices, minlength=rows.shape[1]) > DENSE_SHARE * rows.shape[0]
-    rare, products = rows[:, np.flatnonzero(~common)], np.zeros((rows.shape[0],) * 2, np.float32)
-    for start in range(0, len(products), ROWS_AT_ONCE):
-        band = slice(start, start + ROWS_AT_ONCE)
-        products[start:, band] = (rare[start:] @ rare[band].T).toarray()
+    height = rows.shape[0]
+    common = np.diff(rows.indptr) > DENSE_SHARE * height
+    products = np.zeros((height, height), np.float32)
+    bands = [slice(start, start + ROWS_AT_ONCE) for start in range(0, height, ROWS_AT_ONCE)]
+    rare = rows[:, np.flatnonzero(~common)].tocsr()
+    for band in bands:
+        products[band.start :, band] = (rare[band.start :] @ rare[band].T).toarray()
     columns = np.flatnonzero(common)
     for start in range(0, len(columns), DENSE_COLUMNS):
         dense = rows[:, columns[start : start + DENSE_COLUMNS]].toarray()
-        products = linalg.blas.ssyrk(1, dense.T, 1, products.T, trans=1, overwrite_c=True).T
+        for band in bands:
+            products[band, band] += dense[band] @ dense[band].T
+            products[band.stop :, band] += dense[band.stop :] @ dense[band].T
     return _mirrored(products)
 
 
@@ -107,26 +112,23 @@ def _mirrored(lower: NDArray[np.float32]) -> NDArray[np.float32]:
     return lower
 
 
-def _centred_inverse(products: NDArray[np.float32]) -> NDArray[np.float32] | None:
-    """The matrix that turns targets into dual weights, with a free intercept. None if the rows are all alike."""
+def _root_of_inverse(products: NDArray[np.float32]) -> NDArray[np.float32] | None:
+    """`root.T @ root` turns targets into dual weights, with a free intercept. None if the rows are all alike."""
     size = np.trace(products)
-    _centre(products)
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1, keepdims=True)
     if np.trace(products) <= 1e-4 * size:
         return None
     products[np.diag_indices(len(products))] += max(
         RIDGE * np.trace(products) / len(products), ROUNDING * size
     )
     factor = linalg.cholesky(products.T, overwrite_a=True, check_finite=False)
-    return _centre(_mirrored(linalg.lapack.spotri(factor, overwrite_c=True)[0].T))
+    root = linalg.lapack.strtri(factor, overwrite_c=True)[0].T
+    root -= root.mean(axis=1, keepdims=True)
+    return root
 
 
-def _centre(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
-    matrix -= matrix.mean(axis=0)
-    matrix -= matrix.mean(axis=1, keepdims=True)
-    return matrix
-
-
-def _bias(inverse: NDArray, duals: NDArray, targets: NDArray, layout: Layout) -> Floats:
+def _bias(root: NDArray, duals: NDArray, targets: NDArray, layout: Layout) -> Floats:
     """What to take from each author's margin, so that more known text is no advantage.
 
     Margins are measured from the mean row, which lies nearest the author with most text. Held-out rows
@@ -136,7 +138,8 @@ def _bias(inverse: NDArray, duals: NDArray, targets: NDArray, layout: Layout) ->
     for members, works in zip(targets.T, layout.works_by_author, strict=True):
         own = np.flatnonzero(members)
         for part in np.array_split(own, min(len(own), np.clip(works, 2, 4))):
-            held_out[part] -= linalg.solve(inverse[np.ix_(part, part)], duals[part], check_finite=False)
+            columns = root[:, part[0] : part[-1] + 1]
+            held_out[part] -= linalg.solve(columns.T @ columns, duals[part], check_finite=False)
     means = targets.T @ held_out / targets.sum(axis=0)[:, None]
     fewest = layout.works_by_author.min()
     return (fewest + 1) / (fewest + 7) * means.mean(axis=0)

@@ -43,9 +43,14 @@ class Layout:
         return firsts + (np.arange(len(firsts)) - firsts) // BLOCKS_IN_CHAPTER
 
 
-def works_with(values: sparse.csr_array, layout: Layout) -> Indices:
-    by_work = summing(layout.works, np.ones(len(layout.works), np.float32)) @ values
-    return np.bincount(by_work.indices, minlength=values.shape[1])
+def works_with(values: sparse.csc_array, layout: Layout) -> Indices:
+    return np.diff((summing(layout.works, np.ones(len(layout.works), np.float32)) @ values).indptr)
+
+
+def in_several_works(values: sparse.csc_array, layout: Layout) -> Indices:
+    """Of columns that are not empty and whose rows are in order: those that begin and end in different works."""
+    firsts, lasts = values.indices[values.indptr[:-1]], values.indices[values.indptr[1:] - 1]
+    return np.flatnonzero(layout.works[firsts] != layout.works[lasts])
 
 
 def widespread(works: Indices, layout: Layout) -> Indices:
@@ -54,7 +59,7 @@ def widespread(works: Indices, layout: Layout) -> Indices:
     return kept if len(kept) <= most else np.sort(np.argsort(-works, kind="stable")[:most])
 
 
-def relevance(values: sparse.csr_array, layout: Layout) -> tuple[Indices, Floats]:
+def relevance(values: sparse.csc_array, layout: Layout) -> tuple[Indices, Floats]:
     """The columns worth learning from, and a weight for each one's squared differences.
 
     Every spread is a mean square from an analysis of variance, over the term's variance among blocks,
@@ -68,10 +73,10 @@ def relevance(values: sparse.csr_array, layout: Layout) -> tuple[Indices, Floats
         _, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
         levels.append((sums, np.bincount(numbers, sizes)))
         shares = np.ones(len(firsts), np.float32)
-    works = np.bincount(levels[1][0].indices, minlength=values.shape[1])
+    works = np.diff(levels[1][0].indptr)
     kept = widespread(works, layout)
 
-    def squares(sums: sparse.csr_array, lengths: Floats) -> Squares:
+    def squares(sums: sparse.csc_array, lengths: Floats) -> Squares:
         return ((1 / lengths) @ _squared(sums))[kept], len(lengths)
 
     def spread(parts: Squares, wholes: Squares) -> Floats:
@@ -95,5 +100,5 @@ def relevance(values: sparse.csr_array, layout: Layout) -> tuple[Indices, Floats
     return kept, weights / max(weights @ variance, 1e-12)
 
 
-def _squared(values: sparse.csr_array) -> sparse.csr_array:
-    return sparse.csr_array((values.data**2, values.indices, values.indptr), values.shape)
+def _squared(values: sparse.csc_array) -> sparse.csc_array:
+    return sparse.csc_array((values.data**2, values.indices, values.indptr), values.shape)

@@ -36,7 +36,7 @@ class Weights:
     rarity: NDArray[np.float32]
     values: NDArray[np.float32]
 
-    def vectors(self, table: HashedCounts) -> sparse.csr_array:
+    def vectors(self, table: HashedCounts) -> sparse.csc_array:
         return _vectors(table.with_terms(self.terms), self.rarity)
 
 
@@ -57,8 +57,8 @@ class ShortModel:
         found = {}
         for view, table in enumerate(stretches.views):
             if len(kept := widespread(works_with(table.values, layout), layout)):
-                counts = sparse.csr_array(merged @ table.values[:, kept])
-                rows_with = np.bincount(counts.indices, minlength=len(kept))
+                counts = merged @ table.values[:, kept]
+                rows_with = np.diff(counts.indptr)
                 rarity = 1 + np.log((counts.shape[0] + 1) / (rows_with + 1), dtype=np.float32)
                 found[view] = table.terms[kept], rarity, _vectors(counts, rarity)
         if not found:
@@ -66,7 +66,7 @@ class ShortModel:
         total = sum(SHORT_VIEWS[view].weight for view in found)
         parts = [found[view][2] * np.float32((SHORT_VIEWS[view].weight / total) ** 0.5) for view in found]
         authors = layout.authors[np.unique(groups, return_index=True)[1]]
-        duals, overlap = _duals(gram(sparse.hstack(parts, format="csr")), authors)
+        duals, overlap = _duals(gram(sparse.hstack(parts, format="csc")), authors)
         views = {
             view: Weights(terms, rarity, rows.T @ duals) for view, (terms, rarity, rows) in found.items()
         }
@@ -81,12 +81,10 @@ class ShortModel:
         }
 
 
-def _vectors(counts: sparse.csr_array, rarity: NDArray[np.float32]) -> sparse.csr_array:
-    values = (1 + np.log(counts.data)) * rarity[counts.indices]
-    widths = np.diff(counts.indptr)
-    lengths = np.sqrt(np.bincount(np.repeat(np.arange(len(widths)), widths), values**2, len(widths)))
-    values /= np.repeat(lengths, widths)
-    return sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+def _vectors(counts: sparse.csc_array, rarity: NDArray[np.float32]) -> sparse.csc_array:
+    values = (1 + np.log(counts.data)) * np.repeat(rarity, np.diff(counts.indptr))
+    values /= np.sqrt(np.bincount(counts.indices, values**2)).take(counts.indices)
+    return sparse.csc_array((values, counts.indices, counts.indptr), counts.shape)
 
 
 def _duals(products: NDArray[np.float32], authors: NDArray) -> tuple[NDArray[np.float32], Floats]:

@@ -1,24 +1,24 @@
 """A text's tokens as `auto` reads them: in lower case, with names and numbers made alike."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain
-from typing import Self
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Self
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from stylolib.editions.levelling import HIDDEN, Levelling
 from stylolib.editions.typists import Typing
-from stylolib.features.hashed import Hashes, hashed
+from stylolib.features.hashed import Hashes, hash_of, hashed
+from stylolib.methods.auto.forms import Forms
 from stylolib.methods.auto.lexicon import WordClasses, widespread_words
 from stylolib.syntax import has_grammar, parse_of
 from stylolib.text.counts import Indices
 from stylolib.text.documents import Document
 from stylolib.text.samples import Sample
-from stylolib.text.tokens import Column, Ints, Tokens
+from stylolib.text.tokens import Column, Ints
 from stylolib.text.words import word_mask
 
 NAME = "¤"
@@ -32,10 +32,20 @@ FEWEST_WORDS_FOR_LEXICON, MOST_WORDS_FOR_LEXICON = 200_000, 800_000
 CAPITALISING_NOUNS = frozenset({"de", "lb"})
 CHARACTERS_AT_ONCE = 600_000
 
+_MARK, _CAPITAL, _SEVERAL_LETTERS, _SENTENCE_GOES_ON = 1, 2, 4, 8
 _PARTS = regex.compile(rf"{APOSTROPHE}|[^\s{APOSTROPHE}]+")
 
 
-@dataclass(frozen=True)
+class Tables:
+    """Tokens as printed, their levelled parts, those parts as words, and the words' letters."""
+
+    def __init__(self, levelling: Levelling) -> None:
+        self.printed, self.parts, self.words, self.letters = Forms(), Forms(), Forms(), Forms()
+        self.split = partial(_levelled_parts, levelling)
+        self.name, self.hidden, self.stop = self.words.numbers([NAME, HIDDEN, "."])
+
+
+@dataclass
 class Preparation:
     """What is read besides the words. The known texts decide it, for the questioned ones too."""
 
@@ -62,16 +72,25 @@ class Preparation:
         ranked = (words.terms[n] for n in np.argsort(-spread, kind="stable").tolist())
         common = [word for word in ranked if word[0].isalpha() and word != HIDDEN][:COMMON_WORDS]
         labels = tags and all(has_grammar(document.language) for document in known)
-        plain = cls(levelling, typing, messages, tags, labels, frozenset([*common, APOSTROPHE]))
+        self = cls(levelling, typing, messages, tags, labels, frozenset([*common, APOSTROPHE]))
         if tags or messages or levelling.pervasive or total < FEWEST_WORDS_FOR_LEXICON:
-            return plain
-        widespread = {part for term in widespread_words(usage) for part in _parts(levelling.form(term))}
-        named, share = (
-            replace(plain, widespread=frozenset(widespread)),
-            min(MOST_WORDS_FOR_LEXICON / total, 1),
+            return self
+        self.widespread = frozenset(
+            part for term in widespread_words(usage) for part in _parts(levelling.form(term))
         )
-        streams = Stream.over((Sample(text, 0, round(share * text.characters)) for text in known), named)
-        return replace(named, classes=WordClasses.of((own.words, own.firsts) for own in streams))
+        share = min(MOST_WORDS_FOR_LEXICON / total, 1)
+        streams = Stream.over((Sample(text, 0, round(share * text.characters)) for text in known), self)
+        parted = [np.insert(own.words.ids, own.firsts, self.tables.stop) for own in streams]
+        ids = np.concatenate([*parted, [self.tables.stop]])
+        self.classes = WordClasses.of(Column(self.tables.words.strings, ids))
+        return self
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self.levelling)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "tables"}
 
     @property
     def has_stretches(self) -> bool:
@@ -100,23 +119,21 @@ class Stream:
         self.document, self.preparation = self.samples[0].document, preparation
         spans = np.array([(sample.start, sample.end) for sample in self.samples], np.int32)
         self.shifts = np.append(0, np.cumsum(spans[:-1, 1] - spans[1:, 0])).astype(np.int32)
-        tokens = Tokens.join(list(map(_words_in, self.samples)), self.shifts.tolist())
-        whole = tokens["form"]
-        levelled = map(preparation.levelling.form, whole.strings)
-        parts = [(form,) if form.isalpha() else _split(form) for form in levelled]
-        sizes = np.fromiter(map(len, parts), np.intp, len(parts))
-        forms, sources = whole.expanded(Column.of(list(chain.from_iterable(parts))), sizes)
-        self.starts, self.ends = tokens.starts[sources], tokens.ends[sources]
+        tables = preparation.tables
+        pieces = map(self._tokens, self.samples, self.shifts, strict=True)
+        starts, ends, printed = map(np.concatenate, zip(*pieces, strict=True))
+        forms, sources = tables.printed.expanded(printed, tables.parts, tables.split)
+        self.starts, self.ends = starts.take(sources), ends.take(sources)
         self.firsts: Indices = np.searchsorted(self.starts, spans[:, 0] + self.shifts)
-        self.marks = forms.where(lambda form: not form[0].isalnum() and form != APOSTROPHE)
-        self.capitals = forms.where(lambda form: form[0].isupper())
-        folded = Column([NUMBER if form.isdigit() else form.casefold() for form in forms.strings], forms.ids)
-        self.hidden = folded.where(HIDDEN.__eq__)
+        kinds = tables.parts.each(_kind, np.uint8).take(forms)
+        self.marks, self.capitals = kinds & _MARK > 0, kinds & _CAPITAL > 0
+        folded = tables.parts.each_in(tables.words, _folded).take(forms)
+        self.hidden = folded == tables.hidden
 
         self.tags: Hashes | None = None
         if preparation.tags and self.document.taggable and len(layer := self.document.tagged):
             # Each part of a word takes the tag at its own place in the word.
-            lengths = np.fromiter(map(len, forms.strings), np.intp)[forms.ids]
+            lengths = tables.parts.each(len, np.intp).take(forms)
             before = np.cumsum(lengths) - lengths
             places = np.minimum(
                 self.starts + before - before[np.searchsorted(sources, sources)], self.ends - 1
@@ -125,14 +142,13 @@ class Stream:
             self.tags = ~hashed(layer["tag"])[at]
             names = layer["pos"].where("PROPN".__eq__)[at]
         else:
-            names = self._names(forms, folded)
-        names &= self.capitals & forms.where(lambda form: len(form) > 1)
-        strings = folded.strings
-        self.words = Column([*strings, NAME], np.where(names, np.int32(len(strings)), forms.ids))
+            names = self._names(kinds, folded)
+        names &= self.capitals & (kinds & _SEVERAL_LETTERS > 0)
+        self.words = Column(tables.words.strings, np.where(names, tables.name, folded))
 
     @classmethod
     def over(cls, samples: Iterable[Sample], preparation: Preparation) -> Iterator[Self]:
-        """Texts share most of their words, and each stream prepares a word once. Tagged texts go singly."""
+        """Short texts are read many at a time. Tagged texts go singly."""
         batch: list[Sample] = []
         characters = 0
         for sample in samples:
@@ -145,18 +161,36 @@ class Stream:
         if batch:
             yield cls(batch, preparation)
 
-    def _names(self, forms: Column, folded: Column) -> NDArray[np.bool_]:
+    def _tokens(self, sample: Sample, shift: int) -> tuple[Ints, Ints, Ints]:
+        tokens = sample.document.words
+        inside = tokens.between(sample.start, sample.end)
+        forms = Column(tokens["form"].strings, tokens["form"].ids[inside])
+        forms = forms if sample.is_whole else forms.compacted()
+        printed = self.preparation.tables.printed.numbers(forms.strings).take(forms.ids)
+        return tokens.starts[inside] + shift, tokens.ends[inside] + shift, printed
+
+    def _names(self, kinds: NDArray[np.uint8], folded: Ints) -> NDArray[np.bool_]:
         """With no tagger, where a capital marks a name: inside a sentence, or on a word that few authors have."""
-        inside = np.append(False, forms.where(lambda form: form[0].isalpha() or form == ","))
+        inside = np.append(False, kinds & _SENTENCE_GOES_ON > 0)
         inside[self.firsts] = False
         if (widespread := self.preparation.widespread) is None:
             return inside[:-1]
-        rare = ~folded.where(widespread.__contains__)
+        rare = ~self.preparation.tables.words.each(widespread.__contains__).take(folded)
         return rare if self.document.language in CAPITALISING_NOUNS else rare | inside[:-1]
+
+    def each(self, function: Callable[[str], object], dtype: DTypeLike = bool) -> NDArray:
+        """Its value for each word."""
+        return self.preparation.tables.words.each(function, dtype).take(self.words.ids)
+
+    def letters(self) -> tuple[Hashes, Ints]:
+        """The words spelt out with one space after each, and the word that each character belongs to."""
+        tables = self.preparation.tables
+        letters, tokens = tables.words.expanded(self.words.ids, tables.letters, _spaced)
+        return tables.letters.each(ord, np.uint64).take(letters), tokens
 
     @cached_property
     def hashes(self) -> Hashes:
-        return hashed(self.words)
+        return self.each(hash_of, np.uint64)
 
     @cached_property
     def positions(self) -> Ints:
@@ -168,12 +202,14 @@ class Stream:
 
     @cached_property
     def common(self) -> NDArray[np.bool_]:
-        return self.words.where(self.preparation.common.__contains__)
+        return self.each(self.preparation.common.__contains__)
 
     @cached_property
     def classes(self) -> Hashes | None:
-        return self.preparation.classes.hashed(self.words) if self.preparation.classes else None
+        classes = self.preparation.classes
+        return self.each(classes.hash_of, np.uint64) if classes else None
 
+    @cached_property
     def labels(self) -> tuple[Column, Ints]:
         """The partial parser's labels in pre-order, less those of marks, and the token at which each begins."""
         if (
@@ -191,13 +227,27 @@ class Stream:
         return Column(parse.labels.strings, parse.labels.ids[nodes][worded]), tokens
 
 
-def _words_in(sample: Sample) -> Tokens:
-    tokens = sample.document.words
-    inside = tokens.between(sample.start, sample.end)
-    forms = Column(tokens["form"].strings, tokens["form"].ids[inside])
-    return Tokens(
-        tokens.starts[inside], tokens.ends[inside], {"form": forms if sample.is_whole else forms.compacted()}
+def _kind(form: str) -> int:
+    first = form[0]
+    return (
+        _MARK * (not first.isalnum() and form != APOSTROPHE)
+        + _CAPITAL * first.isupper()
+        + _SEVERAL_LETTERS * (len(form) > 1)
+        + _SENTENCE_GOES_ON * (first.isalpha() or form == ",")
     )
+
+
+def _folded(form: str) -> str:
+    return NUMBER if form.isdigit() else form.casefold()
+
+
+def _spaced(word: str) -> str:
+    return word + " "
+
+
+def _levelled_parts(levelling: Levelling, token: str) -> Sequence[str]:
+    form = levelling.form(token)
+    return (form,) if form.isalpha() else _split(form)
 
 
 def _split(form: str) -> list[str]:

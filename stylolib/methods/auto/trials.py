@@ -74,12 +74,16 @@ class Trials:
 
 @dataclass(frozen=True)
 class HeldOut:
-    """`growth` is how many times more of a tested author's text the final model has than the folds had."""
+    """`growth` is how many times more of a tested author's text the final model has than the folds had.
+
+    `folds` gives the fold in which each work was tested.
+    """
 
     blocks: Trials
     short: list[Trials]
     growth: float
     are_messages: bool
+    folds: Indices
 
     @classmethod
     def run(cls, known: Known, folds: list[Fold]) -> Self:
@@ -112,7 +116,12 @@ class HeldOut:
 
         blocks_tried = Trials([known.samples[row] for row in held], layout.take(held), Measures.stack(whole))
         openings_tried = list(map(of_length, range(len(lengths))))
-        return cls(blocks_tried, openings_tried, float(np.median(growths)), known.blocks.are_messages)
+        numbers = np.full(layout.works.max() + 1, -1)
+        for number, fold in enumerate(folds):
+            numbers[layout.works[fold.test]] = number
+        return cls(
+            blocks_tried, openings_tried, float(np.median(growths)), known.blocks.are_messages, numbers
+        )
 
     def ladder(self) -> Iterator[Trials]:
         """Trials at lengths that double, up to whole works: a work's quirks do not average out.
@@ -135,9 +144,13 @@ class HeldOut:
         """Trials that do not overlap, as near this length as there are."""
         if self.short and words < (SHORT_LENGTHS[-1] * BLOCK_WORDS) ** 0.5:
             return min(self.short, key=lambda trials: abs(np.log(trials.words.mean() / words)))
-        samples, blocks = self.blocks.samples, max(round(words / self.blocks.words.mean()), 1)
-        breaks = [a.document is not b.document or a.end != b.start for a, b in pairwise(samples)]
-        return self.blocks.joined(blocks, np.cumsum([0, *breaks]), step=blocks)
+        blocks = max(round(words / self.blocks.words.mean()), 1)
+        return self.in_runs(blocks, step=blocks)
+
+    def in_runs(self, blocks: int, *, step: int) -> Trials:
+        """Of blocks that follow each other in one text."""
+        breaks = [a.document is not b.document or a.end != b.start for a, b in pairwise(self.blocks.samples)]
+        return self.blocks.joined(blocks, np.cumsum([0, *breaks]), step=step)
 
 
 def _longest_run(groups: Indices) -> int:

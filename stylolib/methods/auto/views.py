@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stylolib.features.hashed import Hashes, Runs, hashed
+from stylolib.features.hashed import Hashes, Runs, hash_of, hashed
 from stylolib.methods.auto.streams import Stream
-from stylolib.text.tokens import Column, Ints
+from stylolib.text.tokens import Ints
 
 LETTERS_IN_RUN = 5
 LABELS_IN_RUN = (2, 3)
@@ -23,11 +23,9 @@ def words(stream: Stream) -> list[Runs]:
 
 
 def letter_runs(stream: Stream) -> list[Runs]:
-    """Tokens are spelt out with one space after each, so that line breaks and spacing do not count."""
-    strings = stream.words.strings
-    letters = Column([], np.frombuffer(" ".join([*strings, ""]).encode("utf-32-le"), np.int32))
-    spelt, tokens = stream.words.expanded(letters, np.fromiter(map(len, strings), np.intp, len(strings)) + 1)
-    return _visible(stream, [Runs.of([spelt.ids.astype(np.uint64)] * LETTERS_IN_RUN, tokens)])
+    """Line breaks and spacing do not count."""
+    letters, tokens = stream.letters()
+    return _visible(stream, [Runs.of([letters] * LETTERS_IN_RUN, tokens)])
 
 
 def neighbours(stream: Stream) -> list[Runs]:
@@ -43,13 +41,13 @@ def grammar(stream: Stream) -> list[Runs]:
     """Runs of words in which all but the common ones are masked, by their tag or else by their last letters."""
     masks = stream.tags
     if masks is None or not stream.preparation.tags:
-        masks = hashed(Column([f"*{word[-ENDING:]}" for word in stream.words.strings], stream.words.ids))
+        masks = stream.each(_hash_of_ending, np.uint64)
     kept = stream.without_marks
     return _visible(stream, _runs(np.where(stream.common, stream.hashes, masks)[kept], kept, (1, 2, 3)))
 
 
 def labels(stream: Stream) -> list[Runs]:
-    names, tokens = stream.labels()
+    names, tokens = stream.labels
     return _runs(hashed(names), tokens, LABELS_IN_RUN)
 
 
@@ -108,6 +106,10 @@ VIEWS = (
 )
 WORDS_VIEW = 0
 LINES = ("vocabulary", "grammar", "syntax", "punctuation", "typing")
+
+
+def _hash_of_ending(word: str) -> int:
+    return hash_of(f"*{word[-ENDING:]}")
 
 
 def _runs(items: Hashes, tokens: Ints, lengths: tuple[int, ...]) -> list[Runs]:

@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from stylolib.features.hashed import HashedCounts, Runs, Tally, columns_of, hashed, tally
+from stylolib.features.hashed import HashedCounts, Runs, columns_of, hash_of, tally
 from stylolib.methods.auto import views
 from stylolib.methods.auto.streams import Preparation, Stream
 from stylolib.methods.verification.masking import Masked
 from stylolib.text.samples import Sample
 from stylolib.text.sentences import sentence_starts
 from stylolib.text.tokens import Column, Tokens
+from stylolib.threads import in_threads
 
 # In units of the blocks' variance. Ridges from 0.3 to 1 do about as well.
 RIDGE = 0.5
@@ -32,14 +33,17 @@ STEPS = 4
 LONGEST_READ_WHOLE = 100_000  # words; of a longer text, only the samples are read
 DENSE_SHARE = 0.06
 DENSE_COLUMNS = 4096
+PLACEHOLDER = "WORD"
+
+
+def _is_shown(stream: Stream) -> NDArray[np.bool_]:
+    return (stream.common | stream.marks) & ~stream.hidden
 
 
 def _masked(stream: Stream) -> Column:
     """The common words and the marks, with a placeholder for any other word."""
-    kept = (stream.common | stream.marks) & ~stream.hidden
-    return Column(
-        [*stream.words.strings, "WORD"], np.where(kept, stream.words.ids, len(stream.words.strings))
-    )
+    words = stream.words.compacted()
+    return Column([*words.strings, PLACEHOLDER], np.where(_is_shown(stream), words.ids, len(words.strings)))
 
 
 def _words(stream: Stream) -> list[Runs]:
@@ -48,7 +52,7 @@ def _words(stream: Stream) -> list[Runs]:
 
 
 def _grammar(stream: Stream) -> list[Runs]:
-    items = hashed(_masked(stream)) + stream.capitals
+    items = np.where(_is_shown(stream), stream.hashes, np.uint64(hash_of(PLACEHOLDER))) + stream.capitals
     return [Runs.of([items] * length, stream.positions) for length in (1, 2, 3)]
 
 
@@ -80,7 +84,7 @@ class Regression:
     def fit(cls, table: HashedCounts, blocks: NDArray, tested: NDArray) -> Regression:
         others = np.setdiff1d(tested, blocks)
         order, known = np.concatenate([blocks, others]), len(blocks)
-        values, tested = table.values[order], np.argsort(order)[tested]
+        values, tested = table.values.tocsr()[order], np.argsort(order)[tested]
         values.data = _steps(values.data)
         products = _products(values, known).astype(float)
         scales = 1 / np.sqrt(np.maximum((values * values).sum(axis=1, dtype=float), 1))
@@ -109,16 +113,22 @@ class Lines:
         for sample in dict.fromkeys([*blocks, *tested]):
             is_long = sample.document.word_count > LONGEST_READ_WHOLE
             stretches[sample if is_long else Sample.whole(sample.document)].append(sample)
-        tallies: list[list[Tally]] = [[] for _ in LINES]
+        streams = []
         for stretch, samples in stretches.items():
             stream = Stream(stretch, preparation)
-            edges = np.searchsorted(stream.starts, [(sample.start, sample.end) for sample in samples])
-            for line, own in zip(LINES.values(), tallies, strict=True):
-                own.append(tally(line.runs(stream), edges))
+            streams.append(
+                (stream, np.searchsorted(stream.starts, [(own.start, own.end) for own in samples]))
+            )
         rows = {sample: row for row, sample in enumerate(chain.from_iterable(stretches.values()))}
         known = np.array([rows[block] for block in blocks])
         at = np.array([rows[sample] for sample in tested])
-        self.regressions = [Regression.fit(HashedCounts.of(own), known, at) for own in tallies]
+
+        def regression(line: Line) -> Regression:
+            table = HashedCounts.of(tally(line.runs(stream), edges) for stream, edges in streams)
+            return Regression.fit(table, known, at)
+
+        words = sum(block.word_count for block in blocks)
+        self.regressions = in_threads(regression, list(LINES.values()), words=words)
 
     def scores(
         self, own: NDArray, pool: NDArray, rows: Sequence[int], random: np.random.Generator
@@ -149,7 +159,7 @@ class Lines:
                 parts = values * weights[columns_of(distinct, regression.terms)] / counts
                 terms += np.bincount(lasts, parts[places], len(terms)) + offset / max(len(terms), 1)
         tokens = Tokens.join(
-            [Tokens(n.starts, n.ends, {"form": n.words}) for n in streams], [0] * len(streams)
+            [Tokens(n.starts, n.ends, {"form": n.words.compacted()}) for n in streams], [0] * len(streams)
         )
         text = samples[0].document
         sentences = np.searchsorted(tokens.starts, text.words.starts[sentence_starts(text.text, text.words)])

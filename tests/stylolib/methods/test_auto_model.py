@@ -211,7 +211,7 @@ def test_texts_counted_together_have_the_counts_of_each_alone():
         for joint, alone in zip(
             together.views, Blocks.count([piece], preparation(common=["and"])).views, strict=True
         ):
-            own = joint.values[[row]]
+            own = joint.values[[row]].tocsr()
             assert joint.terms[own.indices].tolist() == alone.terms.tolist()
             assert own.data.tolist() == alone.values.data.tolist()
 
