@@ -1,11 +1,10 @@
 """Bringing folders into the local user's project, and running a job on them."""
 
-from collections.abc import Mapping, Sequence
+import json
 from pathlib import Path
 from statistics import mode
 from typing import Any
 
-import click
 from django.db import transaction
 
 from analysis.models import Run
@@ -23,27 +22,23 @@ from stylolib.questions import specs
 from stylolib.reading.batches import folder_entries, is_sheet
 from stylolib.reading.intake import is_main_sheet
 from stylolib.reading.messages.columns import parsed_choices
-from stylosite.commands.waiting import wait_for
+from stylolib.reports.exports.plain_text import as_text
+from stylosite.commands.console import Console
+from stylosite.commands.handover import Request
+from stylosite.commands.waiting import DELETED, wait_for
 
 
-def run_on_folders(
-    kind: str,
-    options: Mapping[str, Any],
-    known: Path,
-    questioned: Path | None,
-    *,
-    language: str,
-    columns: Sequence[str] = (),
-    split: str = "",
-) -> tuple[Run, list[dict[str, str]]]:
-    """The finished run, and the files that could not be read."""
+def submit_folders(request: Request, console: Console, *, helping: bool) -> None:
+    """It records in the request the run, and the files that could not be read."""
+    kind, options, split = request.kind, request.options, request.split
+    known, *questioned = map(Path, request.paths)
     subfolders = specs.parse(kind, options).folders
-    language = given_language(language)
+    language = given_language(request.language)
     user = local_user()
     project = own_project(owner=user, name="Command line", question="Runs made with the stylosite command.")
     folders = paper_folders(known, subfolders)
-    wanted = [(folder, False) for folder in folders] + ([(questioned, True)] if questioned else [])
-    choices = parsed_choices(columns)
+    wanted = [(folder, False) for folder in folders] + [(folder, True) for folder in questioned]
+    choices = parsed_choices(request.columns)
     texts: list[Text] = []
     skipped = []
     for folder, in_question in wanted:
@@ -52,17 +47,30 @@ def run_on_folders(
         own = {role: heading for role, heading in choices.items() if role != "author" or not in_question}
         into = split if in_question or not questioned else ""
         batch = _receive(project, folder, language, in_question, into, columns=own, likely_language=likely)
-        wait_for(batch.job, helping=True)
-        skipped += _skipped(folder, batch)
+        wait_for(batch.job, console, helping=helping)
+        skipped += _skipped(folder, batch, console)
         found = list(batch.texts().with_labels())
         if not found:
             raise Refusal(f"{folder} holds no text that can be read.")
         # With a folder of questioned texts, unlabelled files among the known ones play no part.
         found = [text for text in found if in_question or not questioned or text.known_author]
-        texts += _split(found, into) if into else found
+        texts += _split(found, into, console) if into else found
     run = submit(project=project, user=user, kind=kind, options=options, texts=texts)
-    wait_for(run.job)
-    return Run.objects.get(pk=run.pk), skipped
+    request.run, request.skipped = run.pk, skipped
+
+
+def show_result(request: Request, console: Console) -> None:
+    runs = Run.objects.filter(pk=request.run or 0)
+    if run := runs.first():
+        wait_for(run.job, console)
+    if not (run := runs.first()):
+        raise Refusal(DELETED)
+    if request.as_json:
+        data = {**run.report.data, "run": run.pk, "spec": run.spec, "skipped": request.skipped}
+        console.result(json.dumps(data, default=list))
+    else:
+        console.result(as_text(run.report))
+        console.note(f"The whole result is on the site, at {run.get_absolute_url()}")
 
 
 @transaction.atomic
@@ -94,7 +102,7 @@ def _receive(
     )
 
 
-def _split(texts: list[Text], into: str) -> list[Text]:
+def _split(texts: list[Text], into: str, console: Console) -> list[Text]:
     """A text that has no such parts stays whole, unless none has."""
     user, parts, refusals = local_user(), [], []
     for text in texts:
@@ -106,18 +114,18 @@ def _split(texts: list[Text], into: str) -> list[Text]:
     if len(refusals) == len(texts):
         raise refusals[0]
     for cause in refusals:
-        click.echo(f"Left whole. {cause}", err=True)
+        console.note(f"Left whole. {cause}")
     return parts
 
 
-def _skipped(folder: Path, batch: Batch) -> list[dict[str, str]]:
+def _skipped(folder: Path, batch: Batch, console: Console) -> list[dict[str, str]]:
     folder = folder if folder.is_dir() else folder.parent
     refused = batch.uploads.filter(outcome=Upload.Outcome.REFUSED).values_list("name", "problem")
     for name, problem in refused:
         # Going on without the labels that the user meant would give a wrong answer.
         if is_sheet(name) and is_main_sheet(name):
             raise Refusal(f"{folder / name}: {problem}")
-        click.echo(f"Skipped {folder / name}: {problem}", err=True)
+        console.note(f"Skipped {folder / name}: {problem}")
     for name, notice in batch.notices():
-        click.echo(f"{folder / name}: {notice}", err=True)
+        console.note(f"{folder / name}: {notice}")
     return [{"file": name, "cause": problem} for name, problem in refused]

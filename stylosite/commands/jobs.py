@@ -1,6 +1,5 @@
 """The commands that run a job on folders of texts."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,9 @@ from typing import Any
 import click
 
 from stylolib.errors import Refusal
+from stylosite.commands.console import Console
+from stylosite.commands.handover import Request, handed_over
+from stylosite.commands.session import session
 
 FOLDER = click.Path(exists=True, path_type=Path)
 Command = Callable[..., None]
@@ -98,22 +100,17 @@ def _perform(
     as_json: bool,
     **flags: str | None,
 ) -> None:
-    from stylosite.commands.session import session
-
     options = dict(map(_setting, settings)) | {key: value for key, value in flags.items() if value}
+    paths = [str(path.absolute()) for path in (corpus, questioned) if path]
+    request, console = Request(kind, options, paths, language, list(columns), split, as_json), Console()
+    if handed_over(request, console):
+        return
     with session(workers=True):
-        from stylolib.reports.exports.plain_text import as_text
-        from stylosite.commands.folders import run_on_folders
+        from stylosite.commands.folders import show_result, submit_folders
 
-        finished, skipped = run_on_folders(
-            kind, options, corpus, questioned, language=language, columns=columns, split=split
-        )
-        if as_json:
-            data = {**finished.report.data, "run": finished.pk, "spec": finished.spec, "skipped": skipped}
-            click.echo(json.dumps(data, default=list))
-        else:
-            click.echo(as_text(finished.report))
-            click.echo(f"The whole result is on the site, at {finished.get_absolute_url()}", err=True)
+        if request.run is None:
+            submit_folders(request, console, helping=True)
+        show_result(request, console)
 
 
 def _setting(setting: str) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import click
 
@@ -22,10 +22,13 @@ import click
 )
 def serve(port: int, host: str, demo: bool, workers: bool, sign_in_link: bool | None) -> None:
     """Run the site and its workers until Ctrl-C."""
+    from stylosite.commands.handover import installation
     from stylosite.commands.session import session
     from stylosite.embedded import web
     from stylosite.embedded.programs import until_interrupted
 
+    # Before the embedded servers add their addresses to the environment.
+    installed = installation()
     with (
         until_interrupted(),
         web.listen(host, port) as listener,
@@ -36,21 +39,23 @@ def serve(port: int, host: str, demo: bool, workers: bool, sign_in_link: bool | 
         from django.db import connections
 
         from projects.accounts import local_user, sign_in_path
+        from stylosite.commands.hosting import hosting_commands
 
         if demo:
             from stylosite.demo import load_demo
 
             load_demo(local_user())
         wait_for_answer()
-        click.echo(f"Stylosite is running at {url}/")
+        lines = [f"Stylosite is running at {url}/"]
         if sign_in_link is None:
             # Others may read the logs of a team's server, including one behind a proxy on this machine.
             sign_in_link = web.is_private(listener) and not os.environ.get("ALLOWED_HOSTS")
         if sign_in_link:
-            click.echo(f"Sign in with this link, which works once: {url}{sign_in_path(local_user())}")
-        click.echo("Press Ctrl-C to stop.")
+            lines.append(f"Sign in with this link, which works once: {url}{sign_in_path(local_user())}")
         connections.close_all()
-        threading.Event().wait()
+        with hosting_commands(installed) if workers else nullcontext():
+            click.echo("\n".join([*lines, "Press Ctrl-C to stop."]))
+            threading.Event().wait()
 
 
 @contextmanager

@@ -17,22 +17,29 @@ def session(*, workers: bool, migrate: bool = True) -> Iterator[None]:
         import django
         from django.db import connections
 
-        from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
-
         os.environ["DJANGO_SETTINGS_MODULE"] = "stylosite.settings"
         django.setup()
         import_module("stylosite.celery")
         from projects import schema
 
         try:
-            schema.require_postgresql()
-            if migrate:
-                schema.migrate()
-            yield
-        except DATABASE_ERRORS as error:
-            if is_disk_full(error):
-                raise Refusal(DISK_FULL) from error
-            check_space()
-            raise Refusal(f"The database cannot be used: {str(error).strip().splitlines()[0]}") from error
+            with database_errors_explained():
+                schema.require_postgresql()
+                if migrate:
+                    schema.migrate()
+                yield
         finally:
             connections.close_all()
+
+
+@contextmanager
+def database_errors_explained() -> Iterator[None]:
+    from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
+
+    try:
+        yield
+    except DATABASE_ERRORS as error:
+        if is_disk_full(error):
+            raise Refusal(DISK_FULL) from error
+        check_space()
+        raise Refusal(f"The database cannot be used: {str(error).strip().splitlines()[0]}") from error

@@ -44,7 +44,7 @@ def test_pages_explain_an_absent_database_and_a_waiting_command_rides_it_out(liv
     command = [*STYLOSITE, "evaluate", tmp_path, "--method=delta", "--language=en"]
     with subprocess.Popen(command, env=live.site.env, stdout=subprocess.PIPE, text=True) as waiting:
         try:
-            eventually(lambda: live.sql("SELECT FROM projects_unit WHERE action = 'carry_out' AND NOT done"))
+            eventually(live.unfinished)
             with live.database_down():
                 page, api = user.request("GET", "/"), user.request("GET", "/api/v1/projects")
                 assert (page.status_code, api.status_code) == (503, 503)

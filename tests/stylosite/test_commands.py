@@ -46,9 +46,10 @@ def test_attribute_follows_the_folders_as_they_change(site, folders):
     assert data["validation"]["untested_authors"] == ["B"]
 
 
-def test_a_command_imports_no_view_and_little_of_scipy(site, folders):
+def test_a_command_that_works_alone_imports_no_view_and_little_of_scipy(site, folders):
     command = [*STYLOSITE, "run", "describe", folders[0]]
-    log = subprocess.run(command, env=site.env | {"PYTHONPROFILEIMPORTTIME": "1"}, capture_output=True).stderr
+    env = site.env | {"PYTHONPROFILEIMPORTTIME": "1", "STYLOSITE_VECTORS_MB": "1999"}
+    log = subprocess.run(command, env=env, capture_output=True).stderr
     assert b"scipy.sparse" in log
     assert not re.findall(rb"analysis\.views|unfold\.admin|scipy\.(?:optimize|special|spatial)", log)
     assert resolve(re.search(rb"on the site, at (\S+)", log)[1].decode()).url_name == "run"
