@@ -230,7 +230,7 @@ def _resampled(
     for rows in np.split(np.arange(len(samples)), np.flatnonzero(np.diff(tested.texts)) + 1)[::stride]:
         rows = rows[max(len(rows) - most, 0) // 2 :][:most]
         first, last = samples[rows[0]], samples[rows[-1]]
-        nearest = np.rint(np.arange((len(rows) - 1) // step + 1) * step).astype(np.intp)
+        nearest = np.rint(np.arange(0, len(rows) - 1 + step / 1000, step)).astype(np.intp)
         yield Sample(first.document, first.start, last.end), scores[rows[nearest]], int(folds[rows[0]])
 
 

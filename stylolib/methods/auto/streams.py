@@ -120,7 +120,7 @@ class Stream:
         spans = np.array([(sample.start, sample.end) for sample in self.samples], np.int32)
         self.shifts = np.append(0, np.cumsum(spans[:-1, 1] - spans[1:, 0])).astype(np.int32)
         tables = preparation.tables
-        pieces = map(self._tokens, self.samples, self.shifts, strict=True)
+        pieces = map(self._tokens, self.samples, self.shifts.tolist(), strict=True)
         starts, ends, printed = map(np.concatenate, zip(*pieces, strict=True))
         forms, sources = tables.printed.expanded(printed, tables.parts, tables.split)
         self.starts, self.ends = starts.take(sources), ends.take(sources)

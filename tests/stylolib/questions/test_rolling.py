@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from stylolib.methods.auto.attributor import AutoAttributor
 from stylolib.methods.segmentation import Segmenter, Track, Windows, held_out_test, likeliest_authors
 from stylolib.questions import specs
 from stylolib.questions.base import Study
@@ -100,6 +101,17 @@ def test_a_scene_in_two_hands_is_attributed_to_neither():
         (["A", "C"], "inconclusive"),
     ]
     assert "C takes over inside Chapter 2" in report.answer[0]
+
+
+@pytest.mark.parametrize(("window", "fits"), [(250, 1), (500, 1), (100, 4), (375, 4)])
+def test_autos_own_test_serves_for_windows_of_whole_blocks(monkeypatch, window, fits):
+    calls, fit = [], AutoAttributor.fit
+    monkeypatch.setattr(AutoAttributor, "fit", lambda *given: calls.append(1) or fit(*given))
+    texts = documents(works=3, words=1500, questioned=[0])
+    test = specs.parse("rolling", {"window": window}).run(Study(texts)).data["validation"]
+    assert (len(calls), test["share_right"], test["false_boundaries"]) == (fits, 1, 0)
+    # Nine texts, each with a window every fifth of one for as long as it fits.
+    assert test["words"] == 9 * ((1500 - window) // (window // 5) + 1) * (window // 5)
 
 
 def test_the_first_sentence_speaks_of_every_text():
