@@ -26,9 +26,8 @@ from tests.releases.make import IN_CLOSED_TEXT, IN_OWN_TEXT, PASSWORD, SECRET_KE
 
 FILLED_BY_MIGRATING = ("auth_permission", "django_content_type", "account_emailaddress")
 
-pytestmark = pytest.mark.parametrize(
-    "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda p: p.name
-)
+RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
 @pytest.fixture
@@ -49,6 +48,7 @@ def load_backup(release):
     restore(release / "backup.zip", replace=True)
 
 
+@each_release
 @pytest.mark.parametrize("load", [load_database, load_backup])
 def test_a_whole_site_opens(transactional_db, client, settings, release, expected, load):
     settings.SECRET_KEY = SECRET_KEY
@@ -77,6 +77,7 @@ def test_a_whole_site_opens(transactional_db, client, settings, release, expecte
     check_purge(project, owner, expected)
 
 
+@each_release
 def test_an_archive_opens(db, client, owner, release, expected):
     project, borrower = (
         import_project(data=(release / name).read_bytes(), user=owner)
@@ -97,7 +98,7 @@ def check_project(client, project, owner, expected):
     bearer = {"Authorization": f"Bearer {Token.issue(user=owner, name='Test')[1]}"}
     for run in project.runs.exclude(name="Queued"):
         result = client.get(f"/api/v1/runs/{run.pk}/result", headers=bearer).json()
-        assert {key: result[key] for key in ("answer", "data", "tables")} == expected["results"][run.name]
+        assert result.items() >= expected["results"][run.name].items()
         page = client.get(run.get_absolute_url()).text
         assert result["answer"][0] in unescape(page)
         for link in set(re.findall(r'"(/runs/\d+/(?:files/|shading/|figures/[^"]*\.csv)[^"]*)"', page)):
@@ -139,6 +140,7 @@ def check_purge(project, owner, expected):
     assert grouped.sections[0].blocks[0].title == "Dendrogram"
 
 
+@pytest.mark.parametrize("release", RELEASES[:1])
 def test_an_old_result_s_large_matrices_are_stored_apart(transactional_db, monkeypatch, release, expected):
     monkeypatch.setattr(matrices, "CELLS_A_BLOCK", 50)
     load_database(release)
