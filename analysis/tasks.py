@@ -3,6 +3,8 @@
 import scipy.cluster.hierarchy
 import scipy.optimize
 
+from analysis.archive import importing
+from analysis.exports import downloads
 from analysis.runs import submitting
 
-__all__ = ["scipy", "submitting"]
+__all__ = ["downloads", "importing", "scipy", "submitting"]

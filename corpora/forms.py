@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from hashlib import sha256
 from itertools import count
 from typing import Any
@@ -10,7 +9,7 @@ from corpora.curating import labelling, pooling
 from corpora.models import Corpus, Selection, Text, Upload
 from projects.conflicts import NoOverwriting
 from stylolib.errors import Refusal
-from stylolib.reading.batches import Entry, Problem
+from stylolib.reading.batches import Entry
 from stylolib.reading.intake import text_name
 from stylolib.reading.language import language_code
 
@@ -55,10 +54,8 @@ class UploadForm(forms.Form):
     )
     questioned = forms.BooleanField(required=False, label="These texts are all questioned")
 
-    def entries(self) -> Iterator[Entry | Problem]:
-        paths = self.cleaned_data["paths"] if isinstance(self.cleaned_data["paths"], dict) else {}
-        for file in self.cleaned_data["uploads"]:
-            yield from file.entries(str(paths.get(file.name, "")))
+    def clean_paths(self) -> dict[str, object]:
+        return self.cleaned_data["paths"] if isinstance(self.cleaned_data["paths"], dict) else {}
 
 
 class PasteForm(forms.Form):

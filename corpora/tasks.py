@@ -5,12 +5,13 @@ from typing import Any
 from celery.signals import worker_init
 
 from corpora import languages, tagging
+from corpora.browsing import downloads
 from corpora.editions import surveys
-from corpora.intake import importing
+from corpora.intake import importing, unpacking
 from corpora.search import indexing
 from stylolib.reading.decoding import decode
 
-__all__ = ["importing", "indexing", "languages", "surveys", "tagging"]
+__all__ = ["downloads", "importing", "indexing", "languages", "surveys", "tagging", "unpacking"]
 
 
 @worker_init.connect

@@ -16,13 +16,14 @@ from projects.access import require
 from projects.activity import record
 from projects.models import Job, User
 from stylolib.errors import Refusal
+from stylolib.progress import Progress, silently
 
 
-def export_run(*, run: Run, user: User, to: IO[bytes]) -> None:
+def export_run(*, run: Run, user: User, to: IO[bytes], progress: Progress = silently) -> None:
     require(run.project.can_edit(user))
     if why := obstacle(run):
         raise Refusal(why)
-    write(to, lambda archive: _RunWriter(run, archive))
+    write(to, lambda archive: _RunWriter(run, archive, progress))
     record(project=run.project, user=user, did="exported", what=run)
 
 
@@ -38,8 +39,8 @@ def obstacle(run: Run) -> str:
 
 
 class _RunWriter(Writer):
-    def __init__(self, run: Run, archive: ZipFile) -> None:
-        super().__init__(run.project, archive)
+    def __init__(self, run: Run, archive: ZipFile, progress: Progress) -> None:
+        super().__init__(run.project, archive, progress)
         self.run = run
         # The team's discussion is not part of the evidence.
         self.comments.clear()

@@ -1,7 +1,8 @@
 import hashlib
 import json
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+from typing import IO
 
 from django.db import DataError, IntegrityError, transaction
 from django.utils import timezone
@@ -9,6 +10,8 @@ from pydantic import ValidationError
 
 from analysis.archive import first_format, manifest
 from analysis.models import AuthorColour, Comment, PastRun, Run, RunText
+from corpora.batching import batches
+from corpora.binary_rows import insert
 from corpora.browsing.criteria import Criteria
 from corpora.curating import labelling
 from corpora.models import Annotation, Batch, Corpus, Selection, Text, Upload, Version
@@ -17,6 +20,7 @@ from corpora.tagging import tag_in_background
 from projects.models import Job, Project, User
 from projects.services import create_project
 from stylolib.errors import Refusal
+from stylolib.progress import Progress, silently, tracked
 from stylolib.reading import limits
 from stylolib.reading.archives import Archive
 from stylolib.reports.schema import Report
@@ -30,7 +34,7 @@ LARGEST_UNPACKED = 4 * limits.UNPACKED_BYTES
 MOST_MEMBERS = 10 * limits.ARCHIVE_MEMBERS
 
 
-def import_project(*, data: bytes, user: User) -> Project:
+def import_project(*, data: bytes | IO[bytes], user: User, progress: Progress = silently) -> Project:
     """A new project that the user owns. Either all of it is made, or nothing."""
     archive = Archive(data, most_members=MOST_MEMBERS)
     limits.check_size(archive.unpacked_size, LARGEST_UNPACKED)
@@ -44,11 +48,21 @@ def import_project(*, data: bytes, user: User) -> Project:
             raise Refusal("The archive is from a newer Stylosite than this one: upgrade this server first.")
         with transaction.atomic():
             folder = found[0].removesuffix(manifest.MANIFEST)
-            return _Reader(archive, folder, manifest.Manifest.model_validate(contents), user).project()
+            return _Reader(archive, folder, manifest.Manifest.model_validate(contents), user).project(
+                progress
+            )
     except ValidationError as invalid:
         error = invalid.errors()[0]
         raise _damaged(f"{'.'.join(map(str, error['loc']))[:100]}: {error['msg']}") from invalid
-    except (ValueError, LookupError, TypeError, RecursionError, DataError, IntegrityError) as error:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        RecursionError,
+        OverflowError,
+        DataError,
+        IntegrityError,
+    ) as error:
         raise _damaged("its parts do not fit together") from error
 
 
@@ -60,7 +74,7 @@ class _Reader:
     def __init__(self, archive: Archive, folder: str, contents: manifest.Manifest, user: User) -> None:
         self.archive, self.folder, self.contents, self.user = archive, folder, contents, user
 
-    def project(self) -> Project:
+    def project(self, progress: Progress) -> Project:
         contents = self.contents
         if contents.format == 1:
             first_format.mark_frequency_tables(contents)
@@ -72,7 +86,11 @@ class _Reader:
             Batch.objects.create(corpus=corpus, job=_ended("import_files")) for corpus in self.corpora
         ]
         self.uploads: dict[tuple[int, str, str], int] = {}
-        self.versions = [self._version(version) for version in contents.versions]
+        entries = tracked(contents.versions, len(contents.versions), "Reading the texts", progress)
+        self.versions = [
+            pk for batch in batches(entries, lambda entry: entry.characters) for pk in self._versions(batch)
+        ]
+        progress(1, "Reading the labels and runs")
         for corpus, own in zip(self.corpora, contents.corpora, strict=True):
             self._texts(corpus, own.texts)
         for selection in contents.selections:
@@ -89,7 +107,13 @@ class _Reader:
             tag_in_background(corpus.texts.all())
         return self.home
 
-    def _version(self, entry: manifest.Version) -> int:
+    def _versions(self, entries: Sequence[manifest.Version]) -> list[int]:
+        self._keep([(own.corpus, own.file) for own in entries if own.corpus is not None and own.file])
+        insert(Version, versions := list(map(self._version, entries)))
+        insert(Annotation, chain.from_iterable(map(self._layers, entries, versions, strict=True)))
+        return [version.pk for version in versions]
+
+    def _version(self, entry: manifest.Version) -> Version:
         version = Version(characters=entry.characters, word_count=entry.word_count, header=entry.header)
         version.is_running_text = entry.is_running_text
         version.cuts = [seam.model_dump() for seam in entry.cuts]
@@ -100,8 +124,10 @@ class _Reader:
         if entry.corpus is not None:
             version.corpus = self.corpora[entry.corpus]
             if entry.file:
-                version.upload_id = self._upload(entry.corpus, entry.file)
-        version.save()
+                version.upload_id = self.uploads[entry.corpus, entry.file.name, entry.file.data]
+        return version
+
+    def _layers(self, entry: manifest.Version, version: Version) -> Iterator[Annotation]:
         uncut = entry.characters + sum(len(text) for seam in entry.cuts for _, text in seam.parts)
         for layer in entry.layers:
             data = self._blob(layer.data)
@@ -121,25 +147,33 @@ class _Reader:
                 made.fingerprint = fingerprint(made.tokens())
             elif layer.layer == Annotation.Layer.STRUCTURE:
                 from_layer(made.tokens())  # raises if a column is missing
-            made.save()
-        return version.pk
+            yield made
 
-    def _upload(self, corpus: int, file: manifest.File, outcome: str = Upload.Outcome.ADDED) -> int:
-        key = corpus, file.name, file.data
-        if key not in self.uploads:
-            self.uploads[key] = Upload.objects.create(
-                batch=self.batches[corpus],
-                name=file.name,
-                digest=file.data,
-                received_name=file.received_name or file.name,
-                received_digest=file.received_digest or file.data,
-                data=self._blob(file.data),
-                container_id=self._upload(corpus, file.container, Upload.Outcome.MESSAGES)
-                if file.container
-                else None,
-                outcome=outcome,
-            ).pk
-        return self.uploads[key]
+    def _keep(self, files: Sequence[tuple[int, manifest.File]], outcome: str = Upload.Outcome.ADDED) -> None:
+        """Each comes with its corpus's place. A file may be large though its text is short."""
+        if containers := [(corpus, file.container) for corpus, file in files if file.container]:
+            self._keep(containers, Upload.Outcome.MESSAGES)
+        new = {
+            key: file for corpus, file in files if (key := (corpus, file.name, file.data)) not in self.uploads
+        }
+        made = ((key, self._upload(key[0], file, outcome)) for key, file in new.items())
+        for batch in batches(made, lambda pair: len(pair[1].data)):
+            insert(Upload, (upload for _, upload in batch))
+            self.uploads.update((key, upload.pk) for key, upload in batch)
+
+    def _upload(self, corpus: int, file: manifest.File, outcome: str) -> Upload:
+        return Upload(
+            batch=self.batches[corpus],
+            name=file.name,
+            digest=file.data,
+            received_name=file.received_name or file.name,
+            received_digest=file.received_digest or file.data,
+            data=self._blob(file.data),
+            container_id=self.uploads[corpus, holder.name, holder.data]
+            if (holder := file.container)
+            else None,
+            outcome=outcome,
+        )
 
     def _texts(self, corpus: Corpus, entries: Sequence[manifest.Text]) -> None:
         if not all(self.contents.versions[entry.version].content for entry in entries):

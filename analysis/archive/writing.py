@@ -15,13 +15,14 @@ from corpora.models import Annotation, Corpus, Text, Upload, Version
 from projects.access import require
 from projects.activity import record
 from projects.models import Job, Project, User
+from stylolib.progress import Progress, silently, tracked
 from stylolib.reports.matrices import json_in_pieces
 
 
-def export_project(*, project: Project, user: User, to: IO[bytes]) -> None:
+def export_project(*, project: Project, user: User, to: IO[bytes], progress: Progress = silently) -> None:
     """Shared corpora that the project has used go too, unless they are shared for analysis only."""
     require(project.is_owner(user))
-    write(to, lambda archive: Writer(project, archive))
+    write(to, lambda archive: Writer(project, archive, progress))
     record(project=project, user=user, did="exported the project")
 
 
@@ -43,8 +44,8 @@ def exportable(project: Project) -> QuerySet[Corpus]:
 
 
 class Writer:
-    def __init__(self, project: Project, archive: ZipFile) -> None:
-        self.project, self.archive = project, archive
+    def __init__(self, project: Project, archive: ZipFile, progress: Progress) -> None:
+        self.project, self.archive, self.progress = project, archive, progress
         self.blobs: set[str] = set()
         self.containers: dict[int | None, manifest.File | None] = {None: None}
         self.places: dict[tuple[int, bool], int] = {}
@@ -155,7 +156,8 @@ class Writer:
         sizes = dict(
             Version.objects.filter(pk__in=[pk for pk, _ in self.places]).values_list("pk", "characters")
         )
-        for batch in batches(self.places, lambda place: sizes.get(place[0], 0)):
+        places = tracked(self.places, len(self.places), "Packing the texts", self.progress)
+        for batch in batches(places, lambda place: sizes.get(place[0], 0)):
             pks = {pk for pk, _ in batch}
             versions = Version.objects.select_related("upload").in_bulk(pks)
             layers = defaultdict(list)

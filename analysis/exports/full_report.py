@@ -13,6 +13,7 @@ from analysis.exports.layout import laid_out
 from analysis.exports.typesetting import typeset
 from analysis.models import Run, RunText
 from projects.models import User
+from stylolib.progress import Progress, between, silently
 from stylolib.reports.charts import palette
 from stylolib.reports.exports.shading import shaded
 from stylolib.reports.schema import Paragraph, Section, Shading, Table
@@ -22,8 +23,8 @@ LONGEST_SHADED = 60_000
 DIGEST_LENGTH = 16
 
 
-def as_html(run: Run, user: User) -> bytes:
-    content = _content(run, user)
+def as_html(run: Run, user: User, progress: Progress = silently) -> bytes:
+    content = _content(run, user, progress)
     sections = [*content["sections"], *content["appendix"]]
     for block in (block for section in sections for block in section["blocks"] if "svg" in block):
         # As an image, a drawing can neither run anything nor clash with another's ids.
@@ -31,11 +32,11 @@ def as_html(run: Run, user: User) -> bytes:
     return render_to_string("analysis/full_report.html", content | {"sections": sections}).encode()
 
 
-def as_pdf(run: Run, user: User) -> bytes:
-    return typeset(json.dumps(_content(run, user), ensure_ascii=False))
+def as_pdf(run: Run, user: User, progress: Progress = silently) -> bytes:
+    return typeset(json.dumps(_content(run, user, progress), ensure_ascii=False))
 
 
-def _content(run: Run, user: User) -> dict[str, Any]:
+def _content(run: Run, user: User, progress: Progress) -> dict[str, Any]:
     texts = list(run.texts.select_related("version").defer("version__content", "version__cuts"))
     main = [*(section for section in run.report.sections if not section.folded), *methods.sections(run)]
     appendix = [*(section for section in run.report.sections if section.folded), _corpus(run, texts)]
@@ -49,8 +50,8 @@ def _content(run: Run, user: User) -> dict[str, Any]:
         "byline": f"{run.project.name} · run {run.pk} · {date_format(run.created, 'j F Y')}{by}",
         "question": run.project.question,
         "answer": run.report.answer,
-        "sections": laid_out(main, shade),
-        "appendix": laid_out(appendix, shade),
+        "sections": laid_out(main, shade, between(progress, 0, 0.7)),
+        "appendix": laid_out(appendix, shade, between(progress, 0.7, 0.9)),
         "colours": palette.COLOURS,
     }
 

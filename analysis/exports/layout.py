@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from stylolib.progress import Progress, silently, tracked
 from stylolib.reports.exports import pictures
 from stylolib.reports.schema import Block, Chart, Files, Paragraph, Section, Shading, Table, without_links
 
@@ -12,11 +13,13 @@ TEXT_WIDTH = 170  # millimetres
 Part = dict[str, Any]
 
 
-def laid_out(sections: Sequence[Section], shade: Callable[[Shading], Part] | None = None) -> list[Part]:
+def laid_out(
+    sections: Sequence[Section], shade: Callable[[Shading], Part] | None = None, progress: Progress = silently
+) -> list[Part]:
     """Without `shade`, shaded texts are left out."""
     return [
         {"title": section.title, "blocks": parts}
-        for section in sections
+        for section in tracked(sections, len(sections), "Setting the report", progress)
         if (parts := [part for block in section.blocks for part in _parts(block, shade)])
     ]
 

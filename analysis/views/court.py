@@ -1,17 +1,20 @@
 from django.db import transaction
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 
 from analysis.archive import one_run
 from analysis.court import report
 from analysis.court.case import Case
+from analysis.exports.downloads import write_court_report
 from analysis.forms.cases import CaseForm
 from analysis.models import Run
 from analysis.runs import actions
-from analysis.views.results import download, file_name
+from analysis.views.results import file_name
 from analysis.views.runs import get_run
 from projects.access import Request
+from projects.views import refusal_shown
+from projects.views.transfers import download
 
 
 def court(request: Request, pk: int) -> HttpResponse:
@@ -48,11 +51,18 @@ def edit_case(request: Request, pk: int) -> HttpResponse:
 
 def court_pdf(request: Request, pk: int) -> HttpResponseBase:
     run = get_run(request, pk)
-    return redirect("court", pk) if report.obstacle(run) else pdf_of(run)
+    if not report.obstacle(run):
+        with refusal_shown(request):
+            return pdf_of(request, run)
+    return redirect("court", pk)
 
 
-def pdf_of(run: Run) -> HttpResponseBase:
-    return download(report.as_pdf(run), file_name(run.pk, f"report {run.case.get('reference', '')}", "pdf"))
+def pdf_of(request: Request, run: Run) -> HttpResponseBase:
+    name, back = (
+        file_name(run.pk, f"report {run.case.get('reference', '')}", "pdf"),
+        reverse("court", args=[run.pk]),
+    )
+    return download(request, write_court_report, {"run": run.pk}, name=name, back=back)
 
 
 urlpatterns = [

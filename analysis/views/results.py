@@ -11,18 +11,20 @@ from django.http import (
     HttpResponseBase,
     StreamingHttpResponse,
 )
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 
-from analysis.exports import full_report
+from analysis.exports.downloads import REPORT_WRITERS, write_report
 from analysis.forms.figures import FigureForm
 from analysis.models import Run
 from analysis.views.large_results import in_turn
 from analysis.views.runs import get_run
 from projects.access import Request
+from projects.views import refusal_shown
+from projects.views.transfers import download
 from stylolib.reports.exports import pictures
 from stylolib.reports.exports.files import FILE_WRITERS
 from stylolib.reports.exports.shading import shaded
@@ -59,7 +61,7 @@ def figure(request: Request, pk: int, section: int, block: int, extension: str) 
         data = WRITERS[extension]([found.columns, *found.plain_rows()])
     else:
         raise Http404
-    return download(data, file_name(pk, found.title, extension))
+    return FileResponse(io.BytesIO(data), as_attachment=True, filename=file_name(pk, found.title, extension))
 
 
 def data_file(request: Request, pk: int, name: FileName) -> HttpResponseBase:
@@ -72,20 +74,18 @@ def data_file(request: Request, pk: int, name: FileName) -> HttpResponseBase:
     return StreamingHttpResponse(FILE_WRITERS[name](run.report.data), kind, headers=headers)
 
 
-def whole_report(request: Request, pk: int, extension: str) -> FileResponse:
+def whole_report(request: Request, pk: int, extension: str) -> HttpResponseBase:
     run = get_run(request, pk)
-    write = {"html": full_report.as_html, "pdf": full_report.as_pdf}.get(extension)
-    if write is None or not run.result:
+    if extension not in REPORT_WRITERS or not run.result:
         raise Http404
-    return download(write(run, request.user), file_name(pk, run.name, extension))
+    name, back = file_name(pk, run.name, extension), run.get_absolute_url()
+    with refusal_shown(request):
+        return download(request, write_report, {"run": pk, "extension": extension}, name=name, back=back)
+    return redirect(run)
 
 
 def file_name(pk: int, title: str, extension: str) -> str:
     return f"run-{pk}-{slugify(title, allow_unicode=True)[:60]}.{extension}"
-
-
-def download(data: bytes, name: str) -> FileResponse:
-    return FileResponse(io.BytesIO(data), as_attachment=True, filename=name)
 
 
 @login_not_required

@@ -11,7 +11,7 @@ from unfold.decorators import action
 from corpora.admin.base import Curated, answers, link, list_url
 from corpora.admin.forms import CorpusForm, DeletionForm, UploadForm
 from corpora.curating import removal, sharing
-from corpora.intake.importing import receive
+from corpora.intake.unpacking import receive_files
 from corpora.models import Corpus
 from corpora.models.catalogue import in_sight
 from projects.access import Request
@@ -97,9 +97,8 @@ class CorpusAdmin(Curated):
         corpus = self.found(request, object_id)
         form = UploadForm(answers(request), request.FILES or None)
         if form.is_valid():
-            found = (entry for file in form.cleaned_data.pop("uploads") for entry in file.entries())
             try:
-                batch = receive(corpus=corpus, entries=found, user=request.user, **form.cleaned_data)
+                batch = receive_files(corpus=corpus, user=request.user, **form.cleaned_data)
                 return redirect(list_url("upload", batch=batch.pk))
             except Refusal as refusal:
                 form.add_error(None, str(refusal))

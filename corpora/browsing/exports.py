@@ -18,6 +18,7 @@ from corpora.search.indexing import current_layers
 from corpora.search.phrases import layer_for, term_of
 from corpora.search.vocabulary import is_counted
 from stylolib.errors import Refusal
+from stylolib.progress import Progress, between, tracked
 from stylolib.reading.formats.frequency_tables import table_text, word_list_text
 from stylolib.reading.metadata.sheets import stem
 from stylolib.reports.exports.spreadsheets import Cell, csv_bytes
@@ -35,35 +36,35 @@ class Format(NamedTuple):
     title: str
     explanation: str
     suffix: str
-    write: Callable[[TextQuerySet, str, IO[bytes]], None]
+    write: Callable[[TextQuerySet, str, IO[bytes], Progress], None]
 
 
-def write_texts(texts: TextQuerySet, column: str, file: IO[bytes]) -> None:
+def write_texts(texts: TextQuerySet, column: str, file: IO[bytes], progress: Progress) -> None:
     named = _named(texts.running())
     with _archive(file) as archive:
-        for name, content in zip(named, _contents(named), strict=True):
+        for name, content in zip(named, _contents(named, progress), strict=True):
             archive.writestr(f"{name}.txt", content)
         archive.writestr("metadata.csv", _metadata(named, ".txt"))
 
 
-def write_conllu(texts: TextQuerySet, column: str, file: IO[bytes]) -> None:
+def write_conllu(texts: TextQuerySet, column: str, file: IO[bytes], progress: Progress) -> None:
     named = _named(texts.running())
     layers = _layers(named, texts, Annotation.Layer.TAGGED)
     with _archive(file) as archive:
-        for name, content, tokens in zip(named, _contents(named), layers, strict=True):
+        for name, content, tokens in zip(named, _contents(named, progress), layers, strict=True):
             archive.writestr(f"{name}.conllu", "".join(_sentences(name, content, tokens)))
         archive.writestr("metadata.csv", _metadata(named, ".conllu"))
 
 
-def write_for_stylo(texts: TextQuerySet, column: str, file: IO[bytes]) -> None:
-    named, terms, rows = _frequencies(texts, column)
+def write_for_stylo(texts: TextQuerySet, column: str, file: IO[bytes], progress: Progress) -> None:
+    named, terms, rows = _frequencies(texts, column, progress)
     with _archive(file) as archive:
         archive.writestr("table_with_frequencies.txt", table_text(list(named), terms, rows))
         archive.writestr("wordlist.txt", word_list_text(terms))
 
 
-def write_table(texts: TextQuerySet, column: str, file: IO[bytes]) -> None:
-    named, terms, rows = _frequencies(texts, column)
+def write_table(texts: TextQuerySet, column: str, file: IO[bytes], progress: Progress) -> None:
+    named, terms, rows = _frequencies(texts, column, progress)
     # Terms are in lower case, so these headings cannot clash with them.
     table: list[Sequence[Cell]] = [["Text", "Author", "Work", "Words", *terms]]
     for text, row in zip(named.values(), rows, strict=True):
@@ -105,8 +106,10 @@ def _named(texts: TextQuerySet) -> dict[str, Text]:
     return named
 
 
-def _contents(named: Mapping[str, Text]) -> Iterator[str]:
-    return _fetched(named, Version.objects.all(), "pk", "content")
+def _contents(named: Mapping[str, Text], progress: Progress) -> Iterator[str]:
+    return tracked(
+        _fetched(named, Version.objects.all(), "pk", "content"), len(named), "Writing the texts", progress
+    )
 
 
 def _fetched(named: Mapping[str, Text], rows: QuerySet[Any], version: str, column: str) -> Iterator[Any]:
@@ -145,17 +148,24 @@ def _layers(named: Mapping[str, Text], texts: TextQuerySet, layer: str) -> Itera
     return map(Tokens.from_bytes, _fetched(named, current, "version", "data"))
 
 
-def _frequencies(texts: TextQuerySet, column: str) -> tuple[dict[str, Text], list[str], list[list[float]]]:
+def _frequencies(
+    texts: TextQuerySet, column: str, progress: Progress
+) -> tuple[dict[str, Text], list[str], list[list[float]]]:
     """The commonest terms, and each text's frequencies of them in per cent. Two passes keep memory small."""
     totals: Counter[str] = Counter()
     named = _named(texts.running())
-    for tokens in _layers(named, texts, layer_for(column)):
+
+    def layers(start: float) -> Iterator[Tokens]:
+        found = _layers(named, texts, layer_for(column))
+        return tracked(found, len(named), "Counting", between(progress, start, start + 0.5))
+
+    for tokens in layers(0):
         totals.update(_counts(tokens, column))
     terms = sorted(totals, key=lambda term: (-totals[term], term))[
         : min(MOST_TERMS, MOST_CELLS // texts.count())
     ]
     rows = []
-    for tokens in _layers(named, texts, layer_for(column)):
+    for tokens in layers(0.5):
         counts = _counts(tokens, column)
         size = sum(counts.values())
         rows.append([100 * counts[term] / size if term in counts else 0 for term in terms])

@@ -15,6 +15,7 @@ from corpora.models.content import PART, WHOLE
 from corpora.tagging import stop_tagging
 from projects.access import require
 from projects.activity import record
+from projects.jobs.transfers import discard_downloads
 from projects.models import Job, Project, User
 from stylolib.errors import Refusal
 from stylolib.wording import counted
@@ -203,6 +204,7 @@ def purge_versions(versions: Sequence[int]) -> None:
     # A run that is being submitted, or is storing joined counts, either ends that first or waits for the purge.
     list(Version.objects.filter(pk__in=versions).select_for_update().order_by("pk").values_list("pk"))
     purging.send(Version, versions=versions)
+    discard_downloads()
     _remove_files(Upload.objects.filter(versions__in=versions).exclude(versions__text__isnull=False))
     _remove_derived(versions)
     Version.objects.filter(pk__in=versions).update(

@@ -36,8 +36,8 @@ from stylolib.text.tokens import Tokens
 from stylolib.text.words import word_mask
 
 BRIEF_MESSAGE = 20_000  # bytes
-# Sheets are read in stage 0. The stages in between are for files that are tried again one by one.
-FILES_STAGE, LAST_STAGE = 1, 32_000
+# Archives are unpacked in stage 0. The stages before the last are for files that are tried again one by one.
+SHEETS_STAGE, FILES_STAGE, LAST_STAGE = 1, 2, 32_000
 
 
 @transaction.atomic
@@ -45,40 +45,60 @@ def receive(
     *,
     corpus: Corpus,
     entries: Iterable[Entry | Problem],
+    replaces: int | None = None,
+    likely_language: str = "",
+    tag: bool = True,
+    **said: Any,
+) -> Batch:
+    """Keep the files and queue their import. `said` is as for `new_batch`, and the rest as for `keep`."""
+    batch = new_batch(corpus=corpus, **said)
+    keep(batch, entries, replaces=replaces, likely_language=likely_language, tag=tag)
+    return batch
+
+
+def new_batch(
+    *,
+    corpus: Corpus,
     language: str = "",
     questioned: bool = False,
     relabel: bool = False,
     columns: Choices | None = None,
-    replaces: int | None = None,
-    likely_language: str = "",
-    tag: bool = True,
     user: User | None = None,
 ) -> Batch:
-    """Keep the files and queue their import. With `tag`, they are then tagged and indexed in the background.
-
-    `replaces` is a kept file of messages that is being read again. `likely_language` is for a few short messages.
-    """
-    job = Job.objects.create(kind="import_files", priority=Job.Priority.IMPORT)
-    batch = Batch.objects.create(
+    return Batch.objects.create(
         corpus=corpus,
-        job=job,
+        job=Job.objects.create(kind="import_files", priority=Job.Priority.IMPORT),
         language=language,
         questioned=questioned,
         relabel=relabel,
         columns=columns or {},
         created_by=user,
     )
-    groups, has_sheets = [], False
+
+
+def keep(
+    batch: Batch,
+    entries: Iterable[Entry | Problem],
+    *,
+    replaces: int | None = None,
+    likely_language: str = "",
+    tag: bool = True,
+) -> None:
+    """Call it in a transaction. With `tag`, the texts are tagged and indexed in the background once imported.
+
+    `replaces` is a kept file of messages that is being read again. `likely_language` is for a few short messages.
+    """
+    job, groups, has_sheets = batch.job, [], False
     for uploads in keeping.groups(keeping.uploads_of(batch, entries)):
         insert(Upload, uploads)
         has_sheets |= any(upload.outcome in Upload.READ_FIRST for upload in uploads)
         groups.append(keeping.waiting(uploads))
     if has_sheets:
-        add_units(job, "read_sheets", [{"groups": groups, "replaces": replaces, "language": likely_language}])
+        arguments = {"groups": groups, "replaces": replaces, "language": likely_language}
+        add_units(job, "read_sheets", [arguments], stage=SHEETS_STAGE)
     else:
         _plan(job, groups)
     add_units(job, "finish_import", [{"tag": tag, "replaces": replaces}], stage=LAST_STAGE)
-    return batch
 
 
 def _plan(job: Job, groups: Iterable[list[int]]) -> None:

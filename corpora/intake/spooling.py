@@ -12,7 +12,7 @@ from django.core.files.uploadhandler import FileUploadHandler
 from corpora.intake.guard import refusing_surprises
 from stylolib.errors import Refusal
 from stylolib.reading import limits
-from stylolib.reading.archives import Archive
+from stylolib.reading.archives import Archive, is_zip
 from stylolib.reading.batches import Allowance, Entry, Problem, entries
 
 REQUEST_BYTES = 2_000 * limits.MB
@@ -23,7 +23,7 @@ def _limit(name: str) -> int:
     return ZIP_BYTES if name.lower().endswith(".zip") else limits.FILE_BYTES
 
 
-class _Archives:
+class Archives:
     """Those of one request, which share one limit."""
 
     def __init__(self) -> None:
@@ -44,21 +44,30 @@ class _Archives:
 class SpooledFile(UploadedFile):
     """A stretch of the request's one temporary file."""
 
-    def __init__(self, spool: IO[bytes], name: str, start: int, size: int, archives: _Archives) -> None:
+    def __init__(self, spool: IO[bytes], name: str, start: int, size: int, archives: Archives) -> None:
         super().__init__(spool, name, size=size)
-        self._spool, self._start, self._length = spool, start, size
+        self._spool, self._start, self.length = spool, start, size
         self._archives = archives
         if name.lower().endswith(".zip"):
             archives.files.append(self)
 
+    @property
+    def is_too_large(self) -> bool:
+        """If so, the spool may hold none of it."""
+        return self.length > _limit(self.name or "")
+
+    @property
+    def is_zip(self) -> bool:
+        return is_zip(next(self.chunks(4), b""))
+
     def data(self) -> bytes:
-        limits.check_size(self._length, _limit(self.name or ""))
+        limits.check_size(self.length, _limit(self.name or ""))
         self._spool.seek(self._start)
-        return self._spool.read(self._length)
+        return self._spool.read(self.length)
 
     def chunks(self, chunk_size: int | None = None) -> Iterator[bytes]:
         self._spool.seek(self._start)
-        for left in range(self._length, 0, -(size := chunk_size or limits.MB)):
+        for left in range(self.length, 0, -(size := chunk_size or limits.MB)):
             yield self._spool.read(min(left, size))
 
     def entries(self, path: str = "") -> Iterator[Entry | Problem]:
@@ -81,7 +90,7 @@ class SpoolingHandler(FileUploadHandler):
         super().__init__(request)
         self._spool: IO[bytes] | None = None
         self._start = 0
-        self._archives = _Archives()
+        self._archives = Archives()
 
     def new_file(self, *arguments: Any, **options: Any) -> None:
         super().new_file(*arguments, **options)

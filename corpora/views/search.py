@@ -1,7 +1,6 @@
 """The concordance, frequency lists and exports, for a corpus or a selection."""
 
 import io
-import tempfile
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -10,6 +9,7 @@ from django.http.response import HttpResponseBase
 from django.utils.text import slugify
 
 from corpora.browsing import exports
+from corpora.browsing.downloads import export_texts
 from corpora.browsing.passages import whole_number
 from corpora.search.concordance import Concordance
 from corpora.search.concordance import concordance as find
@@ -18,6 +18,7 @@ from corpora.search.phrases import COLUMNS, Phrase
 from corpora.search.segments import StillIndexing
 from corpora.views.scope import Scope
 from projects.access import Request, require
+from projects.views.transfers import download
 from stylolib.errors import Refusal
 from stylolib.reports.exports.spreadsheets import csv_bytes
 
@@ -35,9 +36,8 @@ def _page(scope: Scope, tab: str, context: dict[str, Any]) -> HttpResponse:
     return scope.page(tab, tab, {"columns": COLUMNS, "column": _column(scope.request), **context})
 
 
-def _download(scope: Scope, file: Any, suffix: str) -> FileResponse:
-    name = slugify(scope.record.name, allow_unicode=True)[:60] or "corpus"
-    return FileResponse(file, as_attachment=True, filename=f"{name}-{suffix}")
+def _file_name(scope: Scope, suffix: str) -> str:
+    return f"{slugify(scope.record.name, allow_unicode=True)[:60] or 'corpus'}-{suffix}"
 
 
 def concordance(request: Request, pk: int, kind: str) -> HttpResponseBase:
@@ -49,7 +49,8 @@ def concordance(request: Request, pk: int, kind: str) -> HttpResponseBase:
             found = find(scope.texts, Phrase.parse(typed, _column(request)), closed=scope.closed)
             if "download" in request.GET:
                 require(not found.closed)
-                return _download(scope, io.BytesIO(_lines_as_csv(found)), "concordance.csv")
+                name = _file_name(scope, "concordance.csv")
+                return FileResponse(io.BytesIO(_lines_as_csv(found)), as_attachment=True, filename=name)
             page = Paginator(found, LINES_A_PAGE).get_page(request.GET.get("page"))
             context |= {
                 "found": found,
@@ -101,12 +102,11 @@ def export(request: Request, pk: int, kind: str) -> HttpResponseBase:
     }
     if chosen := exports.FORMATS.get(request.GET.get("format", "")):
         require(not is_closed)
-        file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+        arguments = {"kind": kind, "pk": pk, "form": request.GET["format"], "column": _column(request)}
+        arguments["criteria"] = scope.criteria.model_dump()
+        name, back = _file_name(scope, chosen.suffix), f"{request.path}?{scope.criteria.to_query()}"
         try:
-            chosen.write(scope.texts.exclude(corpus__in=scope.closed), _column(request), file)
+            return download(request, export_texts, arguments, name=name, back=back)
         except Refusal as refusal:
-            file.close()
-            return _page(scope, "export", context | {"problem": str(refusal)})
-        file.seek(0)
-        return _download(scope, file, chosen.suffix)
+            context["problem"] = str(refusal)
     return _page(scope, "export", context)

@@ -14,6 +14,7 @@ from corpora.forms import PasteForm, UploadForm, first_error
 from corpora.intake.columns import change_columns
 from corpora.intake.importing import receive
 from corpora.intake.spooling import REQUEST_BYTES, SpoolingHandler
+from corpora.intake.unpacking import receive_files
 from corpora.models import Batch, Corpus, Upload
 from corpora.views import bulk
 from corpora.views.scope import Scope, get_corpus, visible_project
@@ -64,8 +65,7 @@ def _receive(request: Request, corpus: Corpus) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
         return _refuse(request, corpus, first_error(form))
-    said = {name: form.cleaned_data[name] for name in ("language", "questioned")}
-    batch = receive(corpus=corpus, entries=form.entries(), user=request.user, **said)
+    batch = receive_files(corpus=corpus, user=request.user, **form.cleaned_data)
     return (
         redirect(batch) if request.accepts("text/html") else JsonResponse({"url": batch.get_absolute_url()})
     )

@@ -60,6 +60,8 @@ def end(job: Job, state: Job.State, error: str = "") -> None:
     """Only the first ending counts."""
     if Job.objects.filter(pk=job.pk, finished=None).update(state=state, error=error, finished=timezone.now()):
         job.units.exclude(output=None).update(output=None)
+        if state != Job.State.DONE:
+            job.file_parts.all().delete()
         job.refresh_from_db()
         job_ended.send(Job, job=job)
         _on_channel("NOTIFY", job)

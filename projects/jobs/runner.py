@@ -2,11 +2,13 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection, connections, transaction
 from django.db.models import F
 from django.db.models.functions import Now
 from django.utils import timezone
@@ -20,6 +22,7 @@ from projects.models import Job, Unit
 from projects.outages import DATABASE_ERRORS, DISK_FULL, is_disk_full
 from stylolib.errors import Refusal
 from stylolib.pieces import shared_by
+from stylolib.progress import Progress
 from stylolib.threads import on_cores
 
 MOST_CRASHES = 5
@@ -64,6 +67,20 @@ class UnitContext:
         if not Job.objects.filter(pk=self.job.pk, finished=None).update(step=step):
             raise Cancelled
         Unit.objects.filter(pk=self.unit.pk).update(share_done=self._share)
+
+    @contextmanager
+    def atomic(self) -> Iterator[Progress]:
+        """A long transaction. Its progress goes through another connection, or nobody would see it."""
+        if connection.in_atomic_block:
+            with transaction.atomic():
+                yield self.progress
+            return
+        with ThreadPoolExecutor(1) as aside:
+            try:
+                with transaction.atomic():
+                    yield lambda share, step: aside.submit(self.progress, share, step).result()
+            finally:
+                aside.submit(connections.close_all)
 
 
 Action = Callable[..., bytes | None]

@@ -21,7 +21,7 @@ from projects.jobs.runner import excuse
 from projects.jobs.sharing import MAKE_WAY
 from projects.jobs.wake import send_wake_ups
 from projects.limits import worker_bytes
-from projects.models import Job, Unit
+from projects.models import FilePart, Job, Unit
 from projects.outages import DATABASE_ERRORS
 from projects.schema import is_migrated
 
@@ -30,7 +30,7 @@ LOOK_SECONDS = 0.5
 GRACE_SECONDS = 1
 PATIENCE_SECONDS = 2
 SPARE_SECONDS = 6
-TIDY_EVERY = timedelta(hours=1)
+TIDY_EVERY = FILES_KEPT = timedelta(hours=1)
 
 logger = logging.getLogger(__name__)
 
@@ -129,6 +129,8 @@ class Watchdog:
 def tidy() -> None:
     now = timezone.now()
     Unit.objects.filter(job__finished__lt=now - TIDY_EVERY).delete()
+    Job.objects.filter(finished__lt=now - FILES_KEPT, transfer__isnull=False).delete()
+    FilePart.objects.filter(job__finished__lt=now - FILES_KEPT).delete()
     Session.objects.filter(expire_date__lt=now).delete()
 
 

@@ -1,6 +1,17 @@
 from projects import lookups  # noqa: F401 (it registers them)
-from projects.models.jobs import Job, Unit
+from projects.models.jobs import FilePart, Job, Transfer, Unit
 from projects.models.projects import Membership, Project, User
 from projects.models.teamwork import Activity, Invitation, Notice
 
-__all__ = ["Activity", "Invitation", "Job", "Membership", "Notice", "Project", "Unit", "User"]
+__all__ = [
+    "Activity",
+    "FilePart",
+    "Invitation",
+    "Job",
+    "Membership",
+    "Notice",
+    "Project",
+    "Transfer",
+    "Unit",
+    "User",
+]

@@ -96,3 +96,25 @@ class Unit(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} {self.stage}.{self.number} of job {self.job_id}"
+
+
+class FilePart(models.Model):
+    """A job has at most one file, whose parts follow each other by id."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="file_parts")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"A part of the file of job {self.job_id}"
+
+
+class Transfer(models.Model):
+    """One user's job: it builds the file at the address `download`, or imports an archive as `project`."""
+
+    job = models.OneToOneField(Job, models.CASCADE)
+    user = models.ForeignKey("projects.User", models.CASCADE, related_name="transfers")
+    download = models.TextField(blank=True)
+    project = models.ForeignKey("projects.Project", models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.download or "An import"

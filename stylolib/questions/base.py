@@ -13,7 +13,7 @@ from stylolib.editions.respelling import Respelling
 from stylolib.editions.segmenting import segmented_alike
 from stylolib.errors import Refusal
 from stylolib.methods.base import Method
-from stylolib.progress import Progress, silently
+from stylolib.progress import Progress, between, silently
 from stylolib.questions.limits import LimitOptions
 from stylolib.questions.spelling import spelling_sections
 from stylolib.questions.titles import titled
@@ -39,8 +39,7 @@ class Study:
         return [document for document in self.documents if document.author is None]
 
     def between(self, start: float, end: float) -> Progress:
-        """Progress for a part of the run that spans these shares of the whole."""
-        return lambda share, step: self.progress(start + share * (end - start), step)
+        return between(self.progress, start, end)
 
     def require_authors(self, least: int = 2) -> None:
         authors = authors_of(self.documents)

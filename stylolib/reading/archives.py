@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import IO
 
 from stylolib.errors import Refusal
 from stylolib.reading import limits
@@ -15,6 +16,8 @@ PROTECTED = "The file is password-protected. Save a copy without the password."
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
 _UNICODE_PATH = 0x7075
+# The records that end an archive, with the longest comment.
+_LONGEST_END = 2**16 + 300
 
 
 def is_zip(data: bytes) -> bool:
@@ -22,11 +25,12 @@ def is_zip(data: bytes) -> bool:
 
 
 class Archive:
-    def __init__(self, data: bytes, *, most_members: int = limits.ARCHIVE_MEMBERS) -> None:
-        if _member_count(data) > most_members:
+    def __init__(self, data: bytes | IO[bytes], *, most_members: int = limits.ARCHIVE_MEMBERS) -> None:
+        file = io.BytesIO(data) if isinstance(data, bytes) else data
+        if _member_count(file) > most_members:
             raise Refusal(f"The archive has more than {most_members:,} files. Split it into parts.")
         with _refusing_damage():
-            self._zip = zipfile.ZipFile(io.BytesIO(data))
+            self._zip = zipfile.ZipFile(file)
         files = [info for info in self._zip.infolist() if not info.filename.endswith("/")]
         self.members = list(zip(_names(files), files, strict=True))
         self._by_name = dict(self.members)
@@ -61,12 +65,15 @@ class Archive:
             return member.read(info.file_size + 1)
 
 
-def _member_count(data: bytes) -> int:
+def _member_count(file: IO[bytes]) -> int:
     """Counted before the directory is parsed, which takes far more memory than it fills in the file."""
+    start = file.seek(max(file.seek(0, io.SEEK_END) - _LONGEST_END, 0))
+    data = file.read()
     end = data.rfind(b"PK\x05\x06")
     zip64_end = data.rfind(b"PK\x06\x06", max(end - 200, 0))
     size = data[zip64_end + 40 : zip64_end + 48] if zip64_end >= 0 else data[end + 12 : end + 16]
-    return data.count(b"PK\x01\x02", max(end - 200 - int.from_bytes(size, "little"), 0))
+    file.seek(max(start + end - 200 - int.from_bytes(size, "little"), 0))
+    return file.read().count(b"PK\x01\x02") if end >= 0 else 0
 
 
 @contextmanager

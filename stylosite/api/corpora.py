@@ -13,8 +13,8 @@ from pydantic import Field
 from corpora import services
 from corpora.curating import labelling, removal
 from corpora.intake.columns import change_columns
-from corpora.intake.importing import receive
 from corpora.intake.spooling import SpooledFile, SpoolingHandler
+from corpora.intake.unpacking import receive_files
 from corpora.models import Batch, Corpus, Text, Upload
 from corpora.models.catalogue import TextQuerySet
 from corpora.search.concordance import concordance
@@ -235,13 +235,12 @@ def upload_files(
     Each `column`, such as `author=From`, gives a role to a column in the sheets of messages.
     """
     corpus = get_corpus(request, pk, to_edit=True)
-    found = (entry for file in files for entry in cast(SpooledFile, file).entries())
     return Status(
         202,
-        receive(
+        receive_files(
             corpus=corpus,
             user=request.user,
-            entries=found,
+            uploads=cast(list[SpooledFile], files),
             questioned=questioned,
             language=language or "",
             columns=parsed_choices(column or []),

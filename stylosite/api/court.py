@@ -1,5 +1,5 @@
 from django.db import transaction
-from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from ninja import Router, Schema, Status
 
 from analysis.court.case import Case
@@ -44,11 +44,11 @@ def change_case(
 
 @router.get("/runs/{int:pk}/court-report", response=answers(None), openapi_extra=PDF_FILE)
 def court_report(request: Request, pk: int) -> HttpResponseBase:
-    return court.pdf_of(get_run(request, pk))
+    return court.pdf_of(request, get_run(request, pk))
 
 
 @router.get("/runs/{int:pk}/archive", response=answers(None), openapi_extra=ZIP_FILE)
-def export_run(request: Request, pk: int) -> FileResponse:
+def export_run(request: Request, pk: int) -> HttpResponseBase:
     return archives.archive_of_run(request, pk)
 
 

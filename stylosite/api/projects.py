@@ -3,7 +3,7 @@ from typing import Any, Literal
 
 from django.db import transaction
 from django.db.models import F
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from ninja import File, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 
@@ -117,10 +117,10 @@ def invite(request: Request, pk: int, body: InvitationIn) -> Status:
 
 
 @router.get("/projects/{int:pk}/archive", response=answers(None), openapi_extra=ZIP_FILE)
-def export_project(request: Request, pk: int) -> FileResponse:
-    return archives.export_project(request, pk)
+def export_project(request: Request, pk: int) -> HttpResponseBase:
+    return archives.archive_of_project(request, pk)
 
 
 @router.post("/archives", response=answers(ProjectOut, 201))
 def import_project(request: Request, archive: File[UploadedFile]) -> Status:
-    return Status(201, archives.imported(request, archive))
+    return Status(201, archives.imported(archives.importing(request, archive)))

@@ -84,7 +84,8 @@ def reproduce(archive: Path) -> None:
 
         limits.check_size(archive.stat().st_size, limits.UNPACKED_BYTES)
         user = local_user()
-        project = import_project(data=archive.read_bytes(), user=user)
+        with archive.open("rb") as file:
+            project = import_project(data=file, user=user)
         outcomes = []
         for run in list(project.runs.listed().filter(job__state="done").order_by("id")):
             try:

@@ -8,6 +8,7 @@ from analysis.archive.writing import export_project
 from corpora import batching
 from corpora.browsing import exports
 from corpora.curating import pooling
+from stylolib.progress import silently
 from tests.building import corpus_of, prose
 
 pytestmark = pytest.mark.django_db
@@ -24,7 +25,7 @@ def test_exports_fetch_texts_in_batches(notes, owner, django_assert_max_num_quer
     with django_assert_max_num_queries(TEXTS // 3):
         export_project(project=notes.project, user=owner, to=io.BytesIO())
         for name in ("texts", "csv"):
-            exports.FORMATS[name].write(notes.texts.all(), "form", io.BytesIO())
+            exports.FORMATS[name].write(notes.texts.all(), "form", io.BytesIO(), silently)
 
 
 def test_pooling_across_batches_gives_each_sample_its_own_parts(

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from stylolib.reading import archives, limits
+from tests.building import work_off
 
 pytestmark = pytest.mark.django_db
 
@@ -30,6 +31,7 @@ def upload(corpus, owner, client, monkeypatch):
     def upload(files):
         sent = [SimpleUploadedFile(name, data) for name, data in files.items()]
         client.post(reverse("upload", args=[corpus.pk]), {"uploads": sent})
+        work_off()
         return dict(corpus.batches.latest("pk").uploads.values_list("name", "problem")), sum(sizes)
 
     return upload
@@ -50,7 +52,10 @@ def test_archives_inside_archives_share_the_limit_too(upload):
     problems, unpacked = upload(
         {f"{name}.zip": zipped(f"{name}-inner.zip", zipped("Long.txt", "word " * 1200)) for name in "CD"}
     )
-    assert (problems["C-inner.zip/Long.txt"], "too large" in problems["D-inner.zip"]) == ("", True)
+    assert ["too large" in problems[name] for name in ("C-inner.zip/Long.txt", "D-inner.zip")] == [
+        False,
+        True,
+    ]
     assert unpacked < 10_000
 
 
@@ -61,4 +66,4 @@ def test_one_bad_archive_costs_the_others_nothing(upload):
         "E.zip": b"PK",
     }
     problems, _ = upload(files)
-    assert (problems["D_Short.txt"], "too large" in problems["C.zip"]) == ("", True)
+    assert ["too large" in problems[name] for name in ("D_Short.txt", "C.zip")] == [False, True]

@@ -1,0 +1,47 @@
+"""The files that workers build of runs and projects."""
+
+from typing import IO
+
+from analysis.archive import one_run, writing
+from analysis.court import report
+from analysis.exports import full_report
+from analysis.models import Run
+from projects.jobs.transfers import builder
+from projects.models import Project, User
+from stylolib.errors import Refusal
+from stylolib.progress import Progress
+
+GONE = "It has been deleted, or is no longer yours to download."
+REPORT_WRITERS = {"html": full_report.as_html, "pdf": full_report.as_pdf}
+
+
+@builder
+def export_project(user: User, file: IO[bytes], progress: Progress, project: int) -> None:
+    found = Project.objects.filter(pk=project).first()
+    if found is None or not found.is_owner(user):
+        raise Refusal(GONE)
+    writing.export_project(project=found, user=user, to=file, progress=progress)
+
+
+@builder
+def export_run(user: User, file: IO[bytes], progress: Progress, run: int) -> None:
+    if not (found := _run(user, run)).project.can_edit(user):
+        raise Refusal(GONE)
+    one_run.export_run(run=found, user=user, to=file, progress=progress)
+
+
+@builder
+def write_report(user: User, file: IO[bytes], progress: Progress, run: int, extension: str) -> None:
+    file.write(REPORT_WRITERS[extension](_run(user, run), user, progress))
+
+
+@builder
+def write_court_report(user: User, file: IO[bytes], progress: Progress, run: int) -> None:
+    progress(0, "Setting the report")
+    file.write(report.as_pdf(_run(user, run)))
+
+
+def _run(user: User, pk: int) -> Run:
+    if (run := Run.objects.for_user(user).filter(pk=pk).first()) is None:
+        raise Refusal(GONE)
+    return run
