@@ -18,6 +18,7 @@ from corpora.models.catalogue import TextQuerySet
 from corpora.tagging import request_tags
 from projects.access import require
 from projects.activity import record
+from projects.jobs.aside import another_connection
 from projects.jobs.queue import start_jobs
 from projects.jobs.runner import UnitContext, action
 from projects.models import Job, Project, User
@@ -118,8 +119,9 @@ def carry_out(context: UnitContext) -> None:
     if run is None:
         return
     experiment = specs.parse(run.kind, run.spec)
-    store = DatabaseStore(list(run.texts.all()), heartbeat=context.heartbeat)
-    report = experiment.run(Study(store.documents, context.progress))
+    with another_connection() as aside:
+        store = DatabaseStore(list(run.texts.all()), heartbeat=context.heartbeat, aside=aside)
+        report = experiment.run(Study(store.documents, context.progress))
     taggers = {"tagger": ", ".join(store.tools("tagged"))} if experiment.to_tag(store.documents) else {}
     Run.objects.filter(pk=run.pk, job=context.job, job__finished=None, result="").store(
         report, libraries=_libraries() | taggers

@@ -14,6 +14,7 @@ from corpora.binary_rows import insert, raw_rows
 from corpora.curating.structure import regularised, structures
 from corpora.models import Annotation, Version
 from corpora.tagging import taggable
+from projects.jobs.aside import Aside, at_once
 from stylolib.errors import Refusal
 from stylolib.text.documents import Document, Layer
 from stylolib.text.structure import Structure
@@ -23,6 +24,8 @@ TEXTS_A_QUERY = 200
 # Stored rows have this key, so it stays though such a row can also be a fitted model.
 TOGETHER = "The counts of several texts, joined"
 LARGEST_KEPT_TOGETHER = 150_000_000
+# Such a row is a fitted model, which its run does not read again.
+SLOW_TO_STORE = 10_000_000
 
 
 def forget_together(versions: Collection[int]) -> None:
@@ -30,11 +33,36 @@ def forget_together(versions: Collection[int]) -> None:
     FeatureVector.objects.filter(key=TOGETHER, annotation__version__in=versions).only("pk").delete()
 
 
+@transaction.atomic
+def _keep_together(vector: FeatureVector, versions: Collection[int]) -> None:
+    # A purge locks these too, so it either removes this row or has emptied one of them.
+    whole = Version.objects.filter(pk__in=versions).exclude(digest="").order_by("pk")
+    if len(whole.select_for_update(no_key=True).values_list("pk")) == len(versions):
+        insert(FeatureVector, [vector], ignore_conflicts=True)
+
+
+class _Packed:
+    """Much that is read ahead is never used, so it is unpacked on demand."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens.from_bytes(vars(self).pop("_data"))
+
+
 class DatabaseStore:
-    def __init__(self, texts: Sequence[RunText], *, heartbeat: Callable[[], None] = lambda: None) -> None:
-        """`heartbeat` is called between texts, so that long counting can be cancelled."""
+    def __init__(
+        self,
+        texts: Sequence[RunText],
+        *,
+        heartbeat: Callable[[], None] = lambda: None,
+        aside: Aside = at_once,
+    ) -> None:
+        """`heartbeat` is called between texts, so that long counting can be cancelled. `aside` stores large rows."""
         self._versions = {text.position: text.version_id for text in texts}
-        self._heartbeat = heartbeat
+        self._heartbeat, self._aside = heartbeat, aside
         versions = Version.objects.only("characters", "word_count", "is_running_text").in_bulk(
             self._versions.values()
         )
@@ -74,7 +102,7 @@ class DatabaseStore:
 
     def tokens(self, document: Document, layer: Layer) -> Tokens:
         self._annotation(document, layer)
-        return self._tokens[layer][document.id]
+        return self._tokens[layer][document.id].tokens
 
     def structure(self, document: Document) -> Structure:
         return self._structures[document.id]
@@ -118,12 +146,8 @@ class DatabaseStore:
             return data
         if len(data := compute()) <= LARGEST_KEPT_TOGETHER:
             versions = {self._versions[document.id] for document in keys}
-            with transaction.atomic():
-                # A purge locks these too, so it either removes this row or has emptied one of them.
-                whole = Version.objects.filter(pk__in=versions).exclude(digest="").order_by("pk")
-                if len(whole.select_for_update(no_key=True).values_list("pk")) == len(versions):
-                    vector = FeatureVector(**place, key=TOGETHER, data=data)
-                    insert(FeatureVector, [vector], ignore_conflicts=True)
+            keep = partial(_keep_together, FeatureVector(**place, key=TOGETHER, data=data), versions)
+            (self._aside if len(data) > SLOW_TO_STORE else at_once)(keep)
         return data
 
     def tools(self, layer: Layer) -> list[str]:
@@ -145,12 +169,12 @@ class DatabaseStore:
         typed = kept_files.as_typed([self._versions[document.id] for document in documents])
         return {document.id: typed[self._versions[document.id]] for document in documents}
 
-    def _read_tokens(self, layer: Layer, documents: Sequence[Document]) -> dict[int, Tokens]:
+    def _read_tokens(self, layer: Layer, documents: Sequence[Document]) -> dict[int, _Packed]:
         self._heartbeat()
         ready = [document for document in documents if self._key(document, layer) in self._layers]
         layers = {document.id: self._annotation(document, layer) for document in ready}
         data = dict(raw_rows(Annotation.objects.filter(pk__in=layers.values()).values_list("pk", "data")))
-        return {number: Tokens.from_bytes(data[pk]) for number, pk in layers.items()}
+        return {number: _Packed(data[pk]) for number, pk in layers.items()}
 
     def _vector(self, document: Document, layer: Layer, key: str) -> FeatureVector:
         key = f"{document.language} {key}"

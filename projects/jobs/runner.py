@@ -3,18 +3,18 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from django.db import connection, connections, transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.db.models.functions import Now
 from django.utils import timezone
 from psycopg.errors import DeadlockDetected, SerializationFailure
 
 from projects.jobs import roster
+from projects.jobs.aside import another_connection
 from projects.jobs.claiming import HELPING, claimed, next_units
 from projects.jobs.queue import end, lock_unfinished, wake_on_commit
 from projects.jobs.sharing import Helped, Owner, help_with, making_way
@@ -71,16 +71,8 @@ class UnitContext:
     @contextmanager
     def atomic(self) -> Iterator[Progress]:
         """A long transaction. Its progress goes through another connection, or nobody would see it."""
-        if connection.in_atomic_block:
-            with transaction.atomic():
-                yield self.progress
-            return
-        with ThreadPoolExecutor(1) as aside:
-            try:
-                with transaction.atomic():
-                    yield lambda share, step: aside.submit(self.progress, share, step).result()
-            finally:
-                aside.submit(connections.close_all)
+        with another_connection() as aside, transaction.atomic():
+            yield lambda share, step: aside(partial(self.progress, share, step))
 
 
 Action = Callable[..., bytes | None]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -119,10 +120,12 @@ class Spelling:
         if not self.rules:
             return
         own = np.array([self._own_to[rule.side.tobytes()] for rule in self.rules])
+        editable = re.compile("|".join(rule.edit.pattern.pattern for rule in self.rules)).search
         # From the rarest up, so that the commoner of two spellings stays.
         for number in np.flatnonzero(own.any(axis=0))[::-1].tolist():
-            rules = [rule for rule, applies in zip(self.rules, own[:, number], strict=True) if applies]
-            word = self.words.terms[number]
+            if not editable(word := self.words.terms[number]):
+                continue
+            rules = list(compress(self.rules, own[:, number].tolist()))
             for found in self._respellings(word, [rule.edit for rule in rules]):
                 gains = {
                     twin: gain

@@ -39,6 +39,11 @@ class Edit(NamedTuple):
     new: str
     place: str
 
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        """It matches the places at which the edit can be made."""
+        return _pattern(self)
+
     def applied(self, word: str) -> list[str]:
         """The word with the edit made at each place in turn."""
         places = (match.start() for match in _pattern(self).finditer(word))

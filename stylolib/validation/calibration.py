@@ -19,9 +19,12 @@ def balanced(*groupings: NDArray) -> Floats:
 def inverse_temperature(scores: Floats, targets: Floats, weights: Floats) -> float:
     """The likeliest scale for a softmax. As in Platt's method, soft targets keep a perfect record finite."""
     unit = max(scores.std(), 1e-12)
+    below_best = (scores - scores.max(axis=1, keepdims=True)) / unit
+    shares, expected = weights * targets.sum(axis=1), weights @ (targets * below_best).sum(axis=1)
 
     def loss(scale: float) -> float:
-        return -weights @ (targets * scipy.special.log_softmax(scores * (scale / unit), axis=1)).sum(axis=1)
+        """The cross-entropy."""
+        return shares @ np.log(np.exp(scale * below_best).sum(axis=1)) - scale * expected
 
     best = scipy.optimize.minimize_scalar(loss, bounds=(0, 50), method="bounded", options={"xatol": 1e-3})
     return float(best.x / unit)

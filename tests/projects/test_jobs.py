@@ -8,6 +8,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from projects.jobs import runner
+from projects.jobs.aside import another_connection
 from projects.jobs.claiming import next_units, untried_units
 from projects.jobs.queue import add_units, cancel, start_jobs
 from projects.jobs.watchdog import tidy
@@ -202,3 +203,17 @@ def test_units_that_share_out_another_count_as_one_in_the_progress(done):
     job.units.update(share_done=1)
     add_units(job, "note", [{"name": "one file"}] * 100, stage=1, weight=0.01)
     assert job.progress()[0] == pytest.approx(0.75)
+
+
+def test_work_aside_has_its_own_connection_and_its_errors_are_raised(transactional_db):
+    def backend():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_backend_pid()")
+            return cursor.fetchone()
+
+    seen = []
+    with another_connection() as aside:
+        aside(lambda: seen.append(backend()))
+    assert len({*seen, backend()}) == 2
+    with pytest.raises(ZeroDivisionError), another_connection() as aside:
+        aside(lambda: 1 / 0)

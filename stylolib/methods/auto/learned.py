@@ -62,7 +62,7 @@ class Tested:
         names, owners = np.unique(authors, return_inverse=True)
         works = known.layout.works_by_author.tolist()
         judge = Judge(names.tolist(), works, model.lines, Calibration.of(held_out), known.preparation)
-        return cls(held_out, judge, Subjects(texts, owners, known.preparation.levelling))
+        return cls(held_out.with_scores_only(), judge, Subjects(texts, owners, known.preparation.levelling))
 
 
 @dataclass(frozen=True)

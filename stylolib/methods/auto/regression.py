@@ -18,7 +18,7 @@ ROUNDING = 1e-6
 # Scores are divided by this power of their weights' squared length, which grows with an author's text.
 LEVELLING = 0.6
 DENSE_SHARE = 0.05
-DENSE_COLUMNS, ROWS_AT_ONCE = 8192, 400
+DENSE_COLUMNS, ROWS_AT_ONCE = 4096, 400
 
 
 @dataclass(frozen=True)
@@ -91,16 +91,13 @@ def gram(rows: sparse.csc_array) -> NDArray[np.float32]:
     height = rows.shape[0]
     common = np.diff(rows.indptr) > DENSE_SHARE * height
     products = np.zeros((height, height), np.float32)
-    bands = [slice(start, start + ROWS_AT_ONCE) for start in range(0, height, ROWS_AT_ONCE)]
-    rare = rows[:, np.flatnonzero(~common)].tocsr()
-    for band in bands:
-        products[band.start :, band] = (rare[band.start :] @ rare[band].T).toarray()
-    columns = np.flatnonzero(common)
+    rare, columns = rows[:, np.flatnonzero(~common)].tocsr(), np.flatnonzero(common)
+    for start in range(0, height, ROWS_AT_ONCE):
+        band = slice(start, start + ROWS_AT_ONCE)
+        products[start:, band] = (rare[start:] @ rare[band].T).toarray()
     for start in range(0, len(columns), DENSE_COLUMNS):
         dense = rows[:, columns[start : start + DENSE_COLUMNS]].toarray()
-        for band in bands:
-            products[band, band] += dense[band] @ dense[band].T
-            products[band.stop :, band] += dense[band.stop :] @ dense[band].T
+        products += dense @ dense.T
     return _mirrored(products)
 
 

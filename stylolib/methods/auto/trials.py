@@ -1,7 +1,7 @@
 """Tests on the user's own known texts: each work is scored by a model that never saw it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from operator import itemgetter
 from typing import Self
@@ -122,6 +122,15 @@ class HeldOut:
         return cls(
             blocks_tried, openings_tried, float(np.median(growths)), known.blocks.are_messages, numbers
         )
+
+    def with_scores_only(self) -> HeldOut:
+        """The rest serves only the calibration, and would be a fifth of a stored model."""
+
+        def reduced(trials: Trials) -> Trials:
+            nothing = np.zeros((len(trials.samples), 0), np.float32)
+            return replace(trials, measures=replace(trials.measures, as_outsider=nothing, departures=nothing))
+
+        return replace(self, blocks=reduced(self.blocks), short=list(map(reduced, self.short)))
 
     def ladder(self) -> Iterator[Trials]:
         """Trials at lengths that double, up to whole works: a work's quirks do not average out.
