@@ -86,8 +86,13 @@ class Model:
 
     def _views(self, blocks: Blocks) -> Iterator[tuple[NDArray, Floats, Floats, Scale]]:
         long, short = self.weights(blocks.sizes)
-        for view, regression in self.regressions.items():
-            yield long[:, :, view], regression.margins(blocks.views[view]), regression.overlap, levelled
+        found = in_threads(
+            lambda view: self.regressions[view].margins(blocks.views[view]),
+            list(self.regressions),
+            words=blocks.sizes.sum() * BLOCK_WORDS,
+        )
+        for (view, regression), margins in zip(self.regressions.items(), found, strict=True):
+            yield long[:, :, view], margins, regression.overlap, levelled
         if self.short and blocks.stretches:
             for view, margins in self.short.margins(blocks.stretches).items():
                 yield short[:, :, view], margins, self.short.overlap, lambda margins, _: margins
