@@ -1,5 +1,6 @@
 """The files that workers build of runs and projects."""
 
+from functools import cache
 from typing import IO
 
 from analysis.archive import one_run, writing
@@ -7,11 +8,14 @@ from analysis.court import report
 from analysis.exports import full_report
 from analysis.models import Run
 from projects.jobs.transfers import builder
+from projects.jobs.worker_loop import raise_memory_limit
 from projects.models import Project, User
 from stylolib.errors import Refusal
 from stylolib.progress import Progress
 
 GONE = "It has been deleted, or is no longer yours to download."
+# What the JavaScript engine that draws charts reserves, for as long as the process lives.
+CHART_ENGINE_BYTES = 600_000_000
 REPORT_WRITERS = {"html": full_report.as_html, "pdf": full_report.as_pdf}
 
 
@@ -32,13 +36,20 @@ def export_run(user: User, file: IO[bytes], progress: Progress, run: int) -> Non
 
 @builder
 def write_report(user: User, file: IO[bytes], progress: Progress, run: int, extension: str) -> None:
+    _make_room_for_charts()
     file.write(REPORT_WRITERS[extension](_run(user, run), user, progress))
 
 
 @builder
 def write_court_report(user: User, file: IO[bytes], progress: Progress, run: int) -> None:
     progress(0, "Setting the report")
+    _make_room_for_charts()
     file.write(report.as_pdf(_run(user, run)))
+
+
+@cache
+def _make_room_for_charts() -> None:
+    raise_memory_limit(CHART_ENGINE_BYTES)
 
 
 def _run(user: User, pk: int) -> Run:

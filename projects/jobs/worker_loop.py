@@ -33,3 +33,10 @@ def limit_memory(size: int) -> None:
     # Refused where a lower limit is already in force.
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (size, resource.getrlimit(resource.RLIMIT_DATA)[1]))
+
+
+def raise_memory_limit(size: int) -> None:
+    """For address space that a library reserves and hardly uses, which the limit would count."""
+    limit = resource.getrlimit(resource.RLIMIT_DATA)[0]
+    if limit != resource.RLIM_INFINITY:
+        limit_memory(limit + size)

@@ -13,7 +13,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from projects.release import release
 from stylolib.errors import Refusal
 from stylosite.commands.console import Console
 from stylosite.embedded.home import private_folder
@@ -42,6 +41,8 @@ def socket_path() -> Path:
 
 def installation() -> list[object]:
     """What a command and a site must share to do the same. The home is shared if they meet at all."""
+    from projects.release import release
+
     settings = {
         name: value
         for name, value in os.environ.items()

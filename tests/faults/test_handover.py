@@ -75,6 +75,7 @@ def test_the_run_outlives_a_killed_command(live, command):
     assert ending(live, job) == ("done", "")
 
 
+@pytest.mark.long
 def test_the_command_outlives_the_site_and_asks_only_once(command):
     with live_site() as live:
         with held_up(live, command) as (process, _):

@@ -6,6 +6,7 @@ from projects.models import Job
 from stylolib.errors import Refusal
 from stylosite.commands.waiting import wait_for
 from stylosite.embedded import workers
+from tests.faults.drill import SMALL
 from tests.faults.live import ending
 from tests.processes import eventually, living, needs_proc
 
@@ -42,3 +43,10 @@ def test_a_command_says_why_its_worker_does_not_start(mischief, monkeypatch):
     (job,) = start_jobs("nap", [{}], priority=Job.Priority.EXPERIMENT)
     with workers(), pytest.raises(Refusal, match=r"The worker does not start .*a missing library.*\.log"):
         wait_for(job)
+
+
+def test_a_worker_sets_a_pdf_within_its_memory(live, user):
+    user.finish(user.upload(corpus := user.new_corpus(), SMALL, language="la"))
+    user.finish(run := user.submit(corpus, method="delta"))
+    assert user.request("GET", f"{run}/report.pdf").content.startswith(b"%PDF")
+    assert live.value("SELECT worker FROM projects_unit WHERE action = 'write_report'")
