@@ -32,9 +32,19 @@ def new_page(browser):
     assert errors == []
 
 
+@pytest.fixture(scope="session")
+def cookies():
+    """Each site's latest. A new sign-in link takes seconds to get."""
+    return {}
+
+
 @pytest.fixture
-def page(new_page, site):
+def page(new_page, site, cookies):
     """A page on which the site's local user is signed in."""
     page = new_page()
-    page.goto(site.stylosite("sign-in", "--site", site.url).stdout.strip())
+    page.context.add_cookies(cookies.get(site.url, []))
+    page.goto(site.url)
+    if "/accounts/login/" in page.url:
+        page.goto(site.stylosite("sign-in", "--site", site.url).stdout.strip())
+        cookies[site.url] = page.context.cookies()
     return page

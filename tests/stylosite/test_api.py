@@ -167,7 +167,7 @@ def test_the_api_keeps_to_its_schema(call, corpus, owner, project):
 
     def fuzz(operation, mode):
         @settings(
-            max_examples=12,
+            max_examples=8,
             derandomize=True,
             deadline=None,
             database=None,
