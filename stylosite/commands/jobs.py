@@ -7,9 +7,6 @@ from typing import Any
 import click
 
 from stylolib.errors import Refusal
-from stylosite.commands.console import Console
-from stylosite.commands.handover import Request, handed_over
-from stylosite.commands.session import session
 
 FOLDER = click.Path(exists=True, path_type=Path)
 Command = Callable[..., None]
@@ -100,6 +97,10 @@ def _perform(
     as_json: bool,
     **flags: str | None,
 ) -> None:
+    from stylosite.commands.console import Console
+    from stylosite.commands.handover import Request, handed_over
+    from stylosite.commands.session import session
+
     options = dict(map(_setting, settings)) | {key: value for key, value in flags.items() if value}
     paths = [str(path.absolute()) for path in (corpus, questioned) if path]
     request, console = Request(kind, options, paths, language, list(columns), split, as_json), Console()

@@ -36,6 +36,9 @@ def upload(page, file):
 def downloaded(page, link):
     with page.expect_download() as download:
         page.get_by_role("link", name=link).click()
+    # A slow file comes by way of a page of its own.
+    if "job=" in page.url:
+        page.get_by_role("link", name="Go back").click()
     return download.value.path()
 
 
