@@ -18,9 +18,9 @@ from tabulate import tabulate
 
 from benchmarks.client import command
 from benchmarks.novels import NOVELS, add_corpora_argument
+from benchmarks.workers import JOBS
 from tests.servers import STYLOSITE, environment_for, serving
 
-JOBS = ("evaluate", "verify", "rolling", "feature-grid")
 SMALLEST = "the smallest job"
 FORGET_COUNTS = "from analysis.models import FeatureVector; FeatureVector.objects.all().delete()"
 AWAIT_BACKGROUND_WORK = """

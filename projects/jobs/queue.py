@@ -9,6 +9,7 @@ from django.db.models import Max
 from django.dispatch import Signal
 from django.utils import timezone
 
+from projects.jobs import files
 from projects.jobs.wake import wake
 from projects.models import Job, Unit
 
@@ -61,7 +62,7 @@ def end(job: Job, state: Job.State, error: str = "") -> None:
     if Job.objects.filter(pk=job.pk, finished=None).update(state=state, error=error, finished=timezone.now()):
         job.units.exclude(output=None).update(output=None)
         if state != Job.State.DONE:
-            job.file_parts.all().delete()
+            files.drop(job)
         job.refresh_from_db()
         job_ended.send(Job, job=job)
         _on_channel("NOTIFY", job)

@@ -46,7 +46,7 @@ class Edit(NamedTuple):
 
     def applied(self, word: str) -> list[str]:
         """The word with the edit made at each place in turn."""
-        places = (match.start() for match in _pattern(self).finditer(word))
+        places = (match.start() for match in self.pattern.finditer(word))
         return [word[:at] + self.new + word[at + len(self.old) :] for at in places]
 
 

@@ -52,10 +52,7 @@ def test_archives_inside_archives_share_the_limit_too(upload):
     problems, unpacked = upload(
         {f"{name}.zip": zipped(f"{name}-inner.zip", zipped("Long.txt", "word " * 1200)) for name in "CD"}
     )
-    assert ["too large" in problems[name] for name in ("C-inner.zip/Long.txt", "D-inner.zip")] == [
-        False,
-        True,
-    ]
+    assert (problems["C-inner.zip/Long.txt"], "too large" in problems["D-inner.zip"]) == ("", True)
     assert unpacked < 10_000
 
 
@@ -66,4 +63,4 @@ def test_one_bad_archive_costs_the_others_nothing(upload):
         "E.zip": b"PK",
     }
     problems, _ = upload(files)
-    assert ["too large" in problems[name] for name in ("D_Short.txt", "C.zip")] == [False, True]
+    assert (problems["D_Short.txt"], "too large" in problems["C.zip"]) == ("", True)
